@@ -59,7 +59,8 @@ impl Graph {
     }
 
     /// Converts any of petgraph's graphs, and returns petgraph's id of each node with it, so that
-    /// results map back even if nodes were removed. The two directions of a pair add up.
+    /// results map back even if nodes were removed. Parallel edges add up, and so do the two
+    /// directions of a pair in a directed graph.
     ///
     /// ```
     /// use petgraph::graphmap::UnGraphMap;
@@ -80,7 +81,8 @@ impl Graph {
     ) -> Result<(Self, Vec<G::NodeId>)>
     where
         G: petgraph::visit::IntoNodeIdentifiers
-            + petgraph::visit::IntoEdgeReferences
+            + petgraph::visit::IntoEdges
+            + petgraph::visit::GraphProp
             + petgraph::visit::NodeIndexable,
     {
         use petgraph::visit::EdgeRef;
@@ -89,6 +91,10 @@ impl Graph {
         check_node_count(ids.len())?;
         let mut nodes = vec![0; graph.node_bound()];
         ids.iter().zip(0..).for_each(|(&id, node)| nodes[graph.to_index(id)] = node);
+        // An undirected edge is at both of its nodes. Most types still yield it once, but `Csr`
+        // yields all that its nodes have.
+        let at_nodes: usize = ids.iter().map(|&id| graph.edges(id).count()).sum();
+        let yields_twice = !graph.is_directed() && graph.edge_references().count() == at_nodes;
         let mut list = EdgeList::default();
         for edge in graph.edge_references() {
             let [from, to] = [edge.source(), edge.target()].map(|id| graph.to_index(id));
@@ -96,7 +102,11 @@ impl Graph {
             check_weight(&from, &to, weight)?;
             list.push(nodes[from], nodes[to], weight);
         }
-        Ok((Self::from_edge_list(ids.len(), list)?, ids))
+        let merge = |pair: &super::edge_list::Bundle| match yields_twice && !pair.is_loop() {
+            true => pair.sums[0].max(pair.sums[1]),
+            false => pair.total(),
+        };
+        Ok((Self::from_bundles(list.sort(ids.len()), merge)?, ids))
     }
 }
 
