@@ -32,9 +32,10 @@
 //! |---|---|
 //! | `report` | plots as SVG, and the HTML report |
 //! | `xml` | reading GraphML and GEXF, and writing GraphML |
+//! | `json` | reading node-link JSON |
 //! | `serde` | serialization of results |
 //! | `petgraph` | conversion from petgraph's graphs |
-//! | `cli` | the command `thermodularity`, with `report`, `xml` and `serde` |
+//! | `cli` | the command `thermodularity`, with `report`, `xml`, `json` and `serde` |
 //! | `full` | all of the above |
 //! | `lapack` | a dense eigen-solver on the system's OpenBLAS, which you can select |
 

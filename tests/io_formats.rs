@@ -13,6 +13,23 @@ const FILES: &[(Format, &str)] = &[
     ),
     (Format::Pajek, "% note\n*Vertices 4\n*Arcs\n*Edges\n1 2 2 c Red\n2 3 c Blue\n"),
     (Format::Pajek, "*Network x\n*vertices 4\n*arcslist\n1 2 2\n*Edgeslist :2 \"kin\"\n2 3\n"),
+    (Format::Pajek, "Calls in May\n*Vertices 4\n*Description\nby phone\n*Edges 2\n1 2 2\n2 3\n"),
+    (Format::Pajek, "# Infomap\n*Vertices\n1\n2\n3\n4\n*Links\n1 2 2\n2 3\n"),
+    (Format::Pajek, "*Vertices 4\n0 \"1\"\n1 \"2\"\n2 \"3\"\n3 \"4\"\n*Links\n0 1 2\n1 2\n"),
+    (Format::Sif, "1 pp 2\n1 pd 2\n1 pp 2\n2 pp 3\n4\n"),
+    (Format::AdjacencyList, "# NetworkX\n1 2 2\n2 3\n3\n4\n"),
+    #[cfg(feature = "json")]
+    (
+        Format::Json,
+        r#"{ "nodes": [{"id": 1}, {"id": 2}, {"id": 3, "x": null}, {"id": 4}], "edges":
+        [{"source": 1, "target": 2, "weight": 2}, {"source": 2, "target": 3, "key": 0}]}"#,
+    ),
+    #[cfg(feature = "json")]
+    (
+        Format::Json,
+        r#"{"links": [{"source": 0, "target": 1, "value": 2}, {"source": 1, "target": 2}],
+        "nodes": [{"name": "1"}, {"name": "2"}, {"name": "3"}, {"name": "4"}]}"#,
+    ),
     (Format::Pajek, "*Vertices 4\n*Matrix\n0 2 0 0\n2 0 1 0\n0 1 0 0 0 0 0 0"),
     (
         Format::MatrixMarket,
@@ -48,7 +65,12 @@ const FILES: &[(Format, &str)] = &[
 ];
 
 fn attempt(file: &str, format: Format) -> Result<Network, FileError> {
-    let name = if format == Format::Metis { "file.GRAPH" } else { "file" };
+    let name = match format {
+        Format::Metis => "file.GRAPH",
+        Format::Sif => "file.sif",
+        Format::AdjacencyList => "file.adjlist.gz",
+        _ => "file",
+    };
     Reader::new().read(file.as_bytes(), name).map_err(|error| match error {
         Error::File(error) => error,
         other => panic!("{other}"),
@@ -79,7 +101,8 @@ fn every_format_gives_the_same_graph() {
 fn a_file_cut_short_is_refused_where_its_format_can_tell() {
     for &(format, file) in FILES {
         let last = match format {
-            Format::Gml | Format::GraphMl | Format::Gexf => file.len() - 1,
+            Format::Gml | Format::GraphMl | Format::Gexf | Format::Json => file.len() - 1,
+            Format::Sif | Format::AdjacencyList => continue,
             Format::Pajek if !file.contains("*Matrix") => continue,
             _ => file.rfind('\n').unwrap(),
         };
@@ -114,8 +137,18 @@ fn faults_name_their_line() {
         ("graph [ ]\ngraph [ ]", 2, "second graph"),
         ("*Vertices 2\n*Edges\n1 2\n0 1", 4, "\"0\" is not among"),
         ("*Vertices 2\n*Edges\n1 2 NA", 3, "NA"),
+        ("*Vertices 2\n*Edges\n*Egdes\n1 2", 4, "below *Edges"),
+        ("*Vertices 2\n*Intra\n1 1 2", 2, "layers"),
+        #[cfg(feature = "json")]
+        (
+            "{\"nodes\": [{\"id\": 1}],\n\"edges\": [{\"source\": 1, \"target\": 2}]}",
+            2,
+            "not among",
+        ),
+        #[cfg(feature = "json")]
+        ("[{\"source\": 1,\n\"target\": 2, \"weight\": NaN}]", 2, "NaN"),
         ("*Vertices 2\n1 \"a\n*Edges", 2, "quote"),
-        ("%%MatrixMarket matrix coordinate real general\n2 3 1\n1 2 1", 2, "square"),
+        ("%%MatrixMarket matrix coordinate real symmetric\n2 3 1\n1 2 1", 2, "square"),
         ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 -1", 3, "negative"),
         ("%%MatrixMarket matrix coordinate complex general\n", 1, "complex"),
         #[cfg(feature = "xml")]
@@ -129,9 +162,34 @@ fn faults_name_their_line() {
         let error = attempt(file, Format::default()).unwrap_err();
         assert!(error.line == Some(line) && error.to_string().contains(cause), "{file}: {error}");
     }
-    for file in ["{\"nodes\": []}", "digraph G {\na -> b\n}", "DL n=3\n", "<html></html>"] {
-        let error = attempt(file, Format::default()).unwrap_err();
-        assert!(matches!(error.cause, Cause::Unsupported { .. }), "{file}: {error}");
+}
+
+#[test]
+fn other_formats_are_named() {
+    let files: [(&[u8], &str); 13] = [
+        (b"{\"nodes\": []}", "JSON"),
+        (b"digraph G {\na -> b\n}", "DOT"),
+        (b"// calls\nstrict graph\n{ a -- b; b -- c }", "DOT"),
+        (b"DL n=3\n", "UCINET"),
+        (b"<html></html>", "HTML"),
+        (b"c a path\np edge 3 2\ne 1 2\ne 2 3\n", "DIMACS"),
+        (b"1 Ann\n2 Bo\n#\n1 2\n", "TGF"),
+        (b"PK\x03\x04\x14\0xl/workbook.xml", "xlsx"),
+        (b"PK\x03\x04\x14\0indices.npy", "npz"),
+        (b"PK\x03\x04\x14\0edges.csv", "zip"),
+        (b"MATLAB 5.0 MAT-file\0\x01IM", "mat"),
+        (b"PAR1\x15\x04\x15\0", "Parquet"),
+        (b"\x89HDF\r\n\x1a\n", "HDF5"),
+    ];
+    for (file, name) in files {
+        let Err(Error::File(error)) = Reader::new().read(file, "file") else { panic!("{name}") };
+        assert!(
+            matches!(error.cause, Cause::Unsupported { what, .. } if what.contains(name)),
+            "{error}"
+        );
+    }
+    for list in ["PAR1 PAR2\n", "p q\nc p\n", "a b\n#\nb c\n", "graph tree {}\n", "<a> <b>\n"] {
+        assert_eq!(read(list).summary.format, Format::EdgeList, "{list:?}");
     }
 }
 
@@ -201,8 +259,68 @@ fn weights_can_be_named_or_ignored() {
 }
 
 #[test]
-fn the_sides_of_a_bipartite_network_stay_apart() {
-    assert_eq!(names(&read("% bip unweighted\n% 2 2 2\n1 1\n2 1\n")), ["L1", "R1", "L2", "R2"]);
-    let edges: Vec<_> = read("*Vertices 3 1\n*Matrix\n4 5\n").graph.edges().collect();
-    assert_eq!(edges, [(0, 1, 4.0), (0, 2, 5.0)]);
+fn the_sides_of_a_two_mode_network_stay_apart_and_are_remembered() {
+    let banner = "%%MatrixMarket matrix";
+    let files = [
+        ("% bip unweighted\n% 2 2 2\n1 1\n2 1\n".into(), "L1 R1* L2 R2*", "L1-R1 R1-L2"),
+        ("*Vertices 3 1\n*Matrix\n4 5\n".into(), "1 2* 3*", "1-2 1-3"),
+        ("*Vertices 3\n1 p\n2 q\n3 x\n*Bipartite 3\n1 3\n3 2\n".into(), "p q x*", "p-x q-x"),
+        ("*Bipartite 7\n1 7\n2 7\n".into(), "1 7* 2", "1-7 7-2"),
+        (format!("{banner} coordinate pattern general\n1 2 1\n1 2\n"), "L1 R1* R2*", "L1-R2"),
+        (format!("{banner} array real general\n2 1\n0\n3\n"), "L1 L2 R1*", "L2-R1"),
+        (",bee,fly\nrose,0,2\n".to_owned(), "bee* fly* rose", "fly-rose"),
+    ];
+    for (file, nodes, edges) in files {
+        let network = read(&file);
+        let (names, sides) = (names(&network), network.sides().unwrap());
+        let marked = names
+            .iter()
+            .zip(sides)
+            .map(|(name, &is_second)| name.clone() + if is_second { "*" } else { "" });
+        assert_eq!(marked.collect::<Vec<_>>().join(" "), nodes);
+        let pairs = network.graph.edges().map(|(i, j, _)| format!("{}-{}", names[i], names[j]));
+        assert_eq!(pairs.collect::<Vec<_>>().join(" "), edges);
+    }
+    assert!(read("a b\n").sides().is_none());
+}
+
+#[test]
+fn relations_are_chosen_by_name_or_number() {
+    let file = "*Vertices 3\n*Arcs :1 \"likes\"\n1 2 1\n3: 1 3 8\n*Arcs :2 \"is kin\"\n2 3 2\n\
+        *Matrix :1\n0 0 4\n0 0 0\n0 0 0\n";
+    let total = |names: &[&str]| {
+        let reader = names.iter().copied().fold(Reader::new(), Reader::relation);
+        Some(reader.read(file.as_bytes(), "").ok()?.graph.total_weight())
+    };
+    assert_eq!([total(&[]), total(&["hates"])], [None; 2]);
+    let chosen = [&["likes"][..], &["2"], &["is kin", "3"], &["all"]];
+    assert_eq!(chosen.map(total), [5.0, 2.0, 10.0, 15.0].map(Some));
+    let sif =
+        Reader::new().relation("pd").read(&b"a b\tpp\tc\nc\tpd\td\te\n"[..], "x.sif").unwrap();
+    assert_eq!((sif.graph.edge_count(), names(&sif).join("/")), (2, "a b/c/d/e".into()));
+}
+
+#[test]
+fn a_dynamic_network_keeps_the_edges_that_remain() {
+    let file = "% sym dynamic\n1 2 +1 1\n2 3 +1 9\n2 3 -1 5\n1 3 +1 2\n3 1 -1 3\n";
+    assert_eq!(read(file).graph.edges().collect::<Vec<_>>(), [(0, 1, 1.0), (1, 2, 1.0)]);
+}
+
+#[test]
+fn quotes_in_pajek_labels_survive() {
+    let file = r#"*Vertices 4
+        1 "a \"b\" c" 0.0 0.0 ellipse
+        2 "d\\" 0.0 0.0
+        3 "e\" 0.0
+        4 "f &#34;g"
+        *Edges"#;
+    assert_eq!(names(&read(file)), ["a \"b\" c", "d\\", "e\\", "f \"g"]);
+}
+
+#[cfg(feature = "xml")]
+#[test]
+fn graphml_may_have_a_prefix_and_declare_its_encoding() {
+    let file = b"<?xml version='1.0' encoding='ISO-8859-1'?><g:graphml xmlns:g='x'><g:graph>\
+        <g:node id='Jos\xe9'/></g:graph></g:graphml>";
+    assert_eq!(names(&Reader::new().read(&file[..], "").unwrap()), ["José"]);
 }

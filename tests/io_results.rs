@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use thermodularity::io::{self, Export, Labels, Network, OutputFormat, Reader};
+use thermodularity::io::{self, Export, LabelOrder, Labels, Network, OutputFormat, Reader};
 use thermodularity::{Error, Graph, Partition, Result};
 
 mod common;
@@ -32,6 +32,15 @@ fn partitions_are_read_in_their_usual_forms() {
         (named, "*Vertices 3\r\n5\r\n5\r\n7\r\n"),
         ("node b\nb c\n", "node,community\nnode,5\nb,5\nc,7\n"),
         (numbered, ",vertex,side\n0,2,5\n1,0,5\n2,1,7\n"),
+        (named, "cell,n_genes,leiden\nz,9,9\na,100,5\nb,101,5\nc,102,7\n"),
+        (named, ",orig.ident,RNA_snn_res.0.5,seurat_clusters\na,s,1,5\nb,s,2,5\nc,s,2,7\n"),
+        (named, "\"size\" \"cluster\"\n\"a\" 1 5\n\"b\" 2 5\n\"c\" 2 7\n"),
+        (named, "\"x\"\n\"a\" 5\n\"b\" 5\n\"c\" 7\n"),
+        (named, "a,5,\nb,5,\nc,7,\n"),
+        ("3 1\n1 2\n", "node community\n1 3 5\n2 1 5\n3 2 7\n"),
+        ("3 1\n1 2\n", ",who,side\n1,3,5\n2,1,5\n3,2,7\n"),
+        ("3 1\n1 2\n", "# v2\n# node_id module flow\n3 5 0.5\n1 5 0.3\n2 7 0.2\n"),
+        ("1e+05 1\n1 2.0\n", "100000 5\n1.0 5\n2 7\n"),
         (numbered, "5\n7\n5\n"),
         ("*Vertices 3\n1 a\n2 b\n3 c\n*Edges\n", "1 5\n2 5\n3 7\n"),
     ];
@@ -45,10 +54,75 @@ fn partitions_are_read_in_their_usual_forms() {
 fn annotations_may_be_partial_but_partitions_not() {
     let partial = labels("a b\nb c\n", "a,Folate Metabolism\nb,\nz,x\n").unwrap();
     assert_eq!(partial.values, [Some("Folate Metabolism".into()), None, None]);
-    assert!(partial.notes[0].contains("\"z\""));
+    assert!(partial.notes[1].contains("\"z\""));
     assert!(partial.partition().unwrap_err().to_string().contains("\"b\""));
     for file in ["a 1\na 2\n", "x 1\ny 2\n", "1\n1\n2\n", "*Vertices 2\n1\n1\n", ""] {
         assert!(labels("a b\nb c\n", file).is_err(), "{file:?}");
+    }
+}
+
+#[test]
+fn a_doubt_about_the_label_column_offers_each() {
+    let network = Reader::new().read(&b"a b\nb c\n"[..], "graph").unwrap();
+    let files = [
+        ("cell,louvain,leiden\na,1,5\nb,2,5\nc,3,7\n", ["leiden", "louvain"]),
+        ("who,age,club\na,1,5\nb,2,5\nc,3,7\n", ["club", "age"]),
+        ("a 1 5\nb 2 5\nc 3 7\n", ["3", "2"]),
+    ];
+    for (file, columns) in files {
+        let read = |reader: Reader| reader.read_labels(file.as_bytes(), "labels", &network);
+        let Err(Error::File(error)) = read(Reader::new()) else { panic!("{file:?}") };
+        let offered = error.remedies().iter().map(|it| it.settings[0].value.as_deref().unwrap());
+        assert_eq!(offered.collect::<Vec<_>>(), columns);
+        let labels = read(Reader::new().label_column(columns[0])).unwrap();
+        assert_eq!(labels.partition().unwrap(), Partition::from_labels([0, 0, 1]));
+    }
+}
+
+#[test]
+fn clu_files_go_by_number_and_mark_it() {
+    let read = |graph: &str| Reader::new().read(graph.as_bytes(), "graph").unwrap();
+    let (shuffled, partition) = ("3 1\n1 2\n", Partition::from_labels([0, 0, 1]));
+    let file = exported(&read(shuffled), &partition, OutputFormat::Clu);
+    assert!(file.starts_with(b"%") && file.ends_with(b"*Vertices 3\r\n1\r\n2\r\n1\r\n"));
+    assert_eq!(labels(shuffled, &file).unwrap().partition().unwrap(), partition);
+    let reordered = labels("1 2\n3 1\n", &file).unwrap();
+    assert_eq!(reordered.partition().unwrap(), Partition::from_labels([0, 1, 0]));
+
+    // As version 0.1.0 wrote it.
+    let unmarked = b"*Vertices 3\r\n1\r\n1\r\n2\r\n";
+    assert!(labels(shuffled, unmarked).unwrap_err().to_string().contains("label_order"));
+    for (order, expected) in [(LabelOrder::Appearance, [0, 0, 1]), (LabelOrder::Number, [0, 1, 1])]
+    {
+        let labels =
+            Reader::new().label_order(order).read_labels(&unmarked[..], "", &read(shuffled));
+        assert_eq!(labels.unwrap().partition().unwrap(), Partition::from_labels(expected));
+    }
+    // Here the numbers are labels, and the vertices have others.
+    for graph in ["1 2\n2 3\n", "*Vertices 3\n1 \"3\"\n2 \"1\"\n3 \"2\"\n*Edges\n"] {
+        assert_eq!(labels(graph, unmarked).unwrap().partition().unwrap(), partition);
+    }
+}
+
+#[cfg(feature = "xml")]
+#[test]
+fn graphml_keeps_the_attributes_and_their_types() {
+    let gml = r#"graph [ node [ id 1 community "x" ok "True" p 1e-07 n 3000000000 zip "007" ]
+        node [ id 2 community "y" ok "false" p 2 n 1 zip "8" ] edge [ source 1 target 2 ] ]"#;
+    let graphml = r#"<graphml><key id="a" attr.name="ok" attr.type="boolean"/>
+        <key id="b" attr.name="zip" attr.type="string"/><graph><node id="x"/><node id="y">
+        <data key="a">1</data><data key="b">8</data></node></graph></graphml>"#;
+    let cases = [
+        (gml, &["community_1:string", "ok:boolean", "p:double", "n:long", "zip:string"][..]),
+        (graphml, &["ok:boolean", "zip:string"]),
+    ];
+    for (file, keys) in cases {
+        let network = Reader::new().read(file.as_bytes(), "").unwrap();
+        let written = exported(&network, &Partition::whole(2), OutputFormat::GraphMl);
+        let written = String::from_utf8(written).unwrap();
+        for key in keys {
+            assert!(written.contains(&key.replace(':', "\" attr.type=\"")), "{key}: {written}");
+        }
     }
 }
 
@@ -154,6 +228,10 @@ fn links_and_permissions_survive_a_write() {
     io::write_atomically(&link, |output| output.write_all(b"new")).unwrap();
     assert_eq!(fs::read(&file).unwrap(), b"new");
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+
+    fs::remove_file(&file).unwrap();
+    io::write_atomically(&link, |output| output.write_all(b"anew")).unwrap();
+    assert!(link.is_symlink() && fs::read(&file).unwrap() == b"anew");
 }
 
 #[test]
@@ -179,4 +257,18 @@ fn petgraph_ids_map_back_after_a_removal() {
     assert_eq!(graph, common::graph("ab:3 bc:4"));
     assert_eq!(ids, [1.into(), 2.into(), 3.into()]);
     assert!(Graph::from_petgraph(&theirs, |_| f64::NAN).is_err());
+}
+
+#[cfg(feature = "petgraph")]
+#[test]
+fn an_undirected_edge_of_petgraph_counts_once() {
+    let edges = [(0, 1, 2.0), (2, 1, 3.0), (2, 2, 5.0)];
+    let mut csr = petgraph::csr::Csr::<(), f64, petgraph::Undirected>::with_nodes(3);
+    edges.iter().for_each(|&(from, to, weight)| _ = csr.add_edge(from, to, weight));
+    let (graph, _) = Graph::from_petgraph(&csr, |&weight| weight).unwrap();
+    assert_eq!(graph, common::graph("ab:2 bc:3 cc:5"));
+
+    let parallel = petgraph::graph::UnGraph::<(), f64>::from_edges([(0, 1, 2.0), (1, 0, 2.0)]);
+    let (graph, _) = Graph::from_petgraph(&parallel, |&weight| weight).unwrap();
+    assert_eq!(graph, common::graph("ab:4"));
 }

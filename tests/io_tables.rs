@@ -143,26 +143,26 @@ fn faults_name_their_line_and_their_remedy() {
         ("a,b,1\nb,c,inf\n", 2, "\"inf\""),
         ("a,b,\nb,c,1\n", 1, "weight"),
         ("a b 1\nb c 2\nc d", 3, "weight"),
-        ("a b 0.8\nb c -0.8\n", 2, "--min-weight"),
+        ("a b 0.8\nb c -0.8\n", 2, "`min_weight"),
         ("a b\nb c\nc\n", 3, "two nodes"),
         ("source,target\nLee, Ann,Bo\n", 2, "quote"),
         ("a,b\n\"b,c\nc,d\n", 2, "quote"),
         ("a,b\n\"b,c\n\"c\",d\n", 2, "quote"),
-        ("a\tb\t1,234\nb\tc\t5\n", 1, "--decimal"),
-        ("a;b;1.234\nb;c;5\n", 1, "--decimal"),
-        ("a;b;1,5\nb;c;2.5\n", 2, "--decimal"),
-        ("a,b,1,5\nb,c,2,5\n", 1, "--weight"),
-        ("a b 1,5\nb c 2,5\n", 1, "--separator"),
-        ("(1, 2)\n(2, 3)\n", 1, "--separator"),
-        ("a pp b\nb pp c\n", 1, "--columns"),
-        ("1 2 1217567877\n2 3 1217573801\n", 1, "--unweighted"),
-        ("wer,wen,Jahr\na,b,1990\nb,c,1991\n", 1, "--weight"),
-        ("time,wer,wen\n5,a,b\n6,b,c\n", 1, "--columns"),
+        ("a\tb\t1,234\nb\tc\t5\n", 1, "`decimal"),
+        ("a;b;1.234\nb;c;5\n", 1, "`decimal"),
+        ("a;b;1,5\nb;c;2.5\n", 2, "`decimal"),
+        ("a,b,1,5\nb,c,2,5\n", 1, "`weight"),
+        ("a b 1,5\nb c 2,5\n", 1, "`separator"),
+        ("(1, 2)\n(2, 3)\n", 1, "brackets"),
+        ("a pp b\nb pp c\n", 1, "`columns"),
+        ("1 2 1217567877\n2 3 1217573801\n", 1, "`unweighted"),
+        ("wer,wen,Jahr\na,b,1990\nb,c,1991\n", 1, "`weight"),
+        ("time,wer,wen\n5,a,b\n6,b,c\n", 1, "`columns"),
         ("source,target,weight\n1,2,0,5\n2,3,1,5\n", 2, "4 columns"),
         ("Calls, 2024\n\na,b\nb,c\n", 1, "title"),
-        ("4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", 1, "--header"),
-        ("0 1 2\n1 2 3\n2 3 4\n", 1, "--format"),
-        (",x,y\na,1,0\nb,0,1\n", 2, "adjacency matrix"),
+        ("4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", 1, "`header"),
+        ("0 1 2\n1 2 3\n2 3 4\n", 1, "`format"),
+        (",x,y\na,1,0\nb,0,1\n", 1, "`two_mode"),
     ];
     for (file, line, remedy) in faults {
         let error = refusal(file);
@@ -214,10 +214,10 @@ fn correlations_lose_their_diagonal_and_weak_entries() {
 #[test]
 fn choices_are_reported() {
     let cases = [
-        ("Who,Whom\na,b\nb,c\n", "--header"),
-        ("My graph\n1 2\n2 3\n", "line 1"),
+        ("Who,Whom\na,b\nb,c\n", "`header"),
+        ("My graph\n1 2\n2 3\n", "\"My\" and \"graph\""),
         ("from,to,minutes\na,b,5\nb,c,6\n", "minutes"),
-        ("a b\n#b c\nc a\n", "--no-comments"),
+        ("a b\n#b c\nc a\n", "`no_comments"),
         ("a b\nb c 4\nc a\n", "count 1: 2"),
         ("1,2\n2,3\nTotal,2\n", "\"Total\""),
         ("Ann b\nb ann\n", "look alike"),
@@ -227,7 +227,8 @@ fn choices_are_reported() {
         let notes = read(&Reader::new(), file).summary.notes().join("\n");
         assert!(notes.contains(note), "{file:?}: {notes}");
     }
-    assert_eq!(read(&Reader::new(), "source,target\na,b\nb,c\n").summary.notes(), [""; 0]);
+    let notes = read(&Reader::new(), "w,source,target\n1,a,b\n2,b,c\n").summary.notes();
+    assert_eq!(notes, [r#"read as edges between "source" and "target", with the weights in "w""#]);
 }
 
 #[test]

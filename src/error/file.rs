@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::{Remedy, Setting};
+
 /// A file that cannot be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -12,12 +14,16 @@ pub struct FileError {
     pub line: Option<usize>,
     /// What is wrong.
     pub cause: Cause,
+    help: Box<Help>,
+}
+
+#[derive(Debug)]
+struct Help {
+    rows: Vec<String>,
+    remedies: Vec<Remedy>,
 }
 
 /// Why a file cannot be read or written.
-///
-/// Messages name options as the command line does: `--min-weight` is
-/// [`Reader::min_weight`](crate::io::Reader::min_weight), and so on.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Cause {
@@ -26,16 +32,13 @@ pub enum Cause {
     Io(#[from] std::io::Error),
 
     /// The bytes are not text in this encoding.
-    #[error(
-        "this is not {0} text, for it has an invalid byte or a NUL; name its encoding with \
-         --encoding, such as windows-1252 or utf-16le (save a workbook as CSV, and unpack a zip)"
-    )]
+    #[error("this is not {0} text, for it has an invalid byte or a NUL")]
     Encoding(&'static str),
 
     /// An option has a value that cannot be used.
-    #[error("--{option} must be {requirement}")]
+    #[error("`{option}` must be {requirement}")]
     InvalidOption {
-        /// The option.
+        /// The name of the reader's method.
         option: &'static str,
         /// The values that are allowed.
         requirement: &'static str,
@@ -85,7 +88,7 @@ pub enum Cause {
     /// A row of a table is wider or narrower than the rest.
     #[error(
         "this row has {found} columns, but the table has {expected}; quote names that contain \
-         the separator, or see --separator and --format (METIS needs --format metis)"
+         the separator"
     )]
     Ragged {
         /// The table's width.
@@ -94,23 +97,19 @@ pub enum Cause {
         found: usize,
     },
 
-    /// The file can be read in more than one way.
-    #[error("{doubt}; {advice}")]
+    /// The file can be read in more than one way. See [`FileError::remedies`].
+    #[error("{doubt}")]
     Ambiguous {
         /// What is unclear.
         doubt: String,
-        /// The options that settle it.
-        advice: &'static str,
     },
 
     /// A weight is missing, infinite or not a number.
-    #[error(
-        "the weight {0:?} is not a finite number; correct it, or see --weight and --unweighted"
-    )]
+    #[error("the weight {0:?} is not a finite number; correct it, or write 0 for no edge")]
     NotAWeight(String),
 
     /// A weight is below zero.
-    #[error("the edge {from:?} – {to:?} has the negative weight {weight}; --min-weight 0 drops it")]
+    #[error("the edge {from:?} – {to:?} has the negative weight {weight}")]
     NegativeWeight {
         /// One end.
         from: Box<str>,
@@ -165,29 +164,89 @@ impl Cause {
         FileError { line: Some(line), ..self.into() }
     }
 
+    pub(crate) fn ambiguous(doubt: impl Into<String>) -> Self {
+        Self::Ambiguous { doubt: doubt.into() }
+    }
+
     pub(crate) fn syntax(expected: &'static str, found: &str) -> Self {
         Self::Syntax { expected, found: excerpt(found) }
+    }
+
+    /// The remedies that follow from the cause alone.
+    fn remedies(&self) -> Vec<Remedy> {
+        let encoding = |purpose, label| Remedy::new(purpose).set("encoding", label);
+        match self {
+            Self::Encoding(_) => vec![
+                encoding("if it was saved on Windows in a Western language", "windows-1252"),
+                encoding("if it is UTF-16 without a byte-order mark", "utf-16le"),
+            ],
+            Self::NotAWeight(_) => vec![Remedy::new("to ignore all weights").switch("unweighted")],
+            Self::NegativeWeight { .. } => {
+                vec![Remedy::new("to drop the negative edges").set("min_weight", 0)]
+            }
+            _ => Vec::new(),
+        }
     }
 }
 
 impl FileError {
+    /// The options that would lead to each plausible reading of the file.
+    pub fn remedies(&self) -> &[Remedy] {
+        &self.help.remedies
+    }
+
+    /// The first rows, if the file is a table, with bars between the cells that the reader saw.
+    pub fn first_rows(&self) -> &[String] {
+        &self.help.rows
+    }
+
+    /// The whole message, in which `spell` writes each option as its user would.
+    pub fn word(&self, spell: impl Fn(&Setting) -> String) -> String {
+        let place = self.line.map_or(String::new(), |line| format!(", line {line}"));
+        let cause = match &self.cause {
+            Cause::InvalidOption { option, requirement } => {
+                format!("{} must be {requirement}", spell(&Setting::bare(option)))
+            }
+            cause => cause.to_string(),
+        };
+        let rows = self.first_rows().iter().map(|row| format!("\n    {row}"));
+        let remedies = self.remedies().iter().map(|remedy| format!("\n  {}", remedy.word(&spell)));
+        format!("{}{place}: {cause}{}", self.file, rows.chain(remedies).collect::<String>())
+    }
+
+    pub(crate) fn offer(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Self {
+        self.help.remedies.extend(remedies);
+        self
+    }
+
+    /// Replaces the remedies, where those of the cause would not help.
+    pub(crate) fn only(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Self {
+        self.help.remedies.clear();
+        self.offer(remedies)
+    }
+
+    pub(crate) fn showing(mut self, rows: Vec<String>) -> Self {
+        self.help.rows = rows;
+        self
+    }
+
     pub(crate) fn in_file(self, file: impl fmt::Display) -> super::Error {
         Self { file: file.to_string(), ..self }.into()
     }
 }
 
 impl<C: Into<Cause>> From<C> for FileError {
+    #[cold]
     fn from(cause: C) -> Self {
-        Self { file: String::new(), line: None, cause: cause.into() }
+        let cause = cause.into();
+        let help = Box::new(Help { rows: Vec::new(), remedies: cause.remedies() });
+        Self { file: String::new(), line: None, cause, help }
     }
 }
 
 impl fmt::Display for FileError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(formatter, "{}, line {line}: {}", self.file, self.cause),
-            None => write!(formatter, "{}: {}", self.file, self.cause),
-        }
+        formatter.write_str(&self.word(Setting::to_string))
     }
 }
 

@@ -1,8 +1,10 @@
 //! Everything that can go wrong, each with its cause and its place.
 
 mod file;
+mod remedy;
 
 pub use file::*;
+pub use remedy::{Remedy, Setting};
 
 /// The result of any fallible call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

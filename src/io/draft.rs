@@ -1,8 +1,9 @@
 //! Edges on their way from a file of any format into a graph, and the rules for merging them.
 
+use super::names::SIDES;
 use super::network::Attributes;
 use super::{Network, Parsed, Reader, Repeats, Summary};
-use crate::error::{Cause, excerpt};
+use crate::error::{Cause, Remedy, excerpt};
 use crate::graph::{EdgeList, Graph};
 
 /// Two directions that differ by less than this share differ by rounding to six digits.
@@ -20,6 +21,33 @@ pub(super) struct Nodes {
     pub(super) names: Vec<Box<str>>,
     pub(super) ids: Vec<Box<str>>,
     pub(super) attributes: Attributes,
+    /// In a two-mode network, whether each node is of the second kind.
+    pub(super) sides: Option<Vec<bool>>,
+}
+
+impl Nodes {
+    /// The nodes of a two-mode network, whose names start with one of [`SIDES`].
+    pub(super) fn sided(names: Vec<Box<str>>) -> Self {
+        let sides = names.iter().map(|name| name.starts_with(SIDES[1])).collect();
+        Self { sides: Some(sides), ..names.into() }
+    }
+
+    /// The nodes of a two-mode matrix: its columns, which are the second kind, and then its rows.
+    pub(super) fn of_matrix(columns: Vec<Box<str>>, rows: Vec<Box<str>>) -> Self {
+        let marked = |names: Vec<Box<str>>, side: usize| {
+            names.into_iter().map(move |name| format!("{}{name}", SIDES[side]).into())
+        };
+        Self::sided(marked(columns, 1).chain(marked(rows, 0)).collect()).plainly_named()
+    }
+
+    /// Takes the marks of the sides off the names, unless both sides use one name.
+    pub(super) fn plainly_named(mut self) -> Self {
+        let mut seen = foldhash::HashSet::default();
+        if self.names.iter().all(|name| seen.insert(&name[1..])) {
+            self.names = self.names.iter().map(|name| name[1..].into()).collect();
+        }
+        self
+    }
 }
 
 impl From<Vec<Box<str>>> for Nodes {
@@ -35,6 +63,12 @@ impl<'a> Draft<'a> {
 
     pub(super) fn remark(&mut self, remark: String) {
         self.summary.remarks.push(remark);
+    }
+
+    /// Tells of numbers that the edges have but are not weighted by, and what an option calls them.
+    pub(super) fn unused_weights(&mut self, title: &str, key: &str) {
+        let doubt = format!("the numbers in {title} are not used; if they are weights");
+        self.summary.alternatives.push(Remedy::new(doubt).set("weight", excerpt(key)));
     }
 
     /// Adds an edge with a finite weight. `name` serves to word an error.
@@ -65,9 +99,19 @@ impl<'a> Draft<'a> {
         ends: [u32; 2],
         weight: Option<&str>,
     ) -> Result<(), Cause> {
+        self.written_edge(ends, weight, |node| (node + 1).to_string())
+    }
+
+    /// Adds an edge with its weight as the file writes it, if it has one.
+    pub(super) fn written_edge<N: AsRef<str>>(
+        &mut self,
+        ends: [u32; 2],
+        weight: Option<&str>,
+        name: impl Fn(u32) -> N,
+    ) -> Result<(), Cause> {
         let weight = weight.filter(|_| self.options.reads_weights());
         let weight = weight.map_or(Ok(1.0), super::weight::parse)?;
-        self.edge(ends, weight, |node| (node + 1).to_string())
+        self.edge(ends, weight, name)
     }
 
     /// Adds an entry of a dense matrix, in which zeros are not edges at all.
@@ -109,8 +153,8 @@ impl<'a> Draft<'a> {
             Repeats::Once => bundle.largest,
         });
         let graph = graph.map_err(|error| Cause::Graph(error.into()))?;
-        let Nodes { names, ids, attributes } = nodes;
+        let Nodes { names, ids, attributes, sides } = nodes;
         let graph = graph.with_distinct_names(names);
-        Ok(Network { graph, summary, attributes, ids, file: String::new() })
+        Ok(Network { graph, summary, attributes, ids, sides, file: String::new() })
     }
 }

@@ -3,8 +3,11 @@
 //! [`read_graph`] opens any [`Format`], gzipped or not. A [`Reader`] has options, and also returns
 //! the node attributes and an account of what it did. [`Export`] writes results for other tools.
 
+mod clu;
 mod draft;
+mod foreign;
 mod formats;
+mod headings;
 mod labels;
 pub mod limits;
 mod names;
@@ -18,16 +21,18 @@ mod write;
 
 use std::path::Path;
 
-pub use crate::error::Cause;
+pub use crate::error::{Cause, Remedy, Setting};
 use crate::error::{FileError, Result};
 use crate::graph::Graph;
 use crate::partition::Partition;
 pub use formats::Format;
 pub use labels::Labels;
 pub use network::{Network, Summary};
-pub use reader::{Decimal, Reader, Repeats};
+pub use reader::{Decimal, LabelOrder, Reader, Repeats};
 pub(crate) use write::{Cell, write_csv};
-pub use write::{Export, OutputFormat, check_writable, write_atomically, write_edge_list};
+pub use write::{
+    Export, OutputFormat, check_writable, destination, write_atomically, write_edge_list,
+};
 
 /// The result of a parser. The file's name is added to an error on its way out.
 type Parsed<T> = std::result::Result<T, FileError>;

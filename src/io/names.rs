@@ -11,6 +11,8 @@ use crate::error::{Cause, excerpt};
 /// Names that are numbers below this index a table, whose pages cost nothing until they are used.
 const TABLE_LIMIT: usize = 1 << 25;
 const SHORT_BYTES: usize = 20;
+/// What goes before the names on each side of a two-mode network.
+pub(super) const SIDES: [char; 2] = ['L', 'R'];
 
 /// Looking up names is most of the work of reading, and its cost is in cache misses. So a number
 /// indexes a table, and a short name lies in its map's own memory.
@@ -51,12 +53,55 @@ impl Names {
     /// The node with this name, which is added if it is new.
     pub(super) fn node(&mut self, name: &str) -> Result<u32, Cause> {
         let name = composed(name);
-        let key = Key::of(&name);
+        self.node_by(Key::of(&name), &name)
+    }
+
+    /// Adds a node whose name must be new.
+    pub(super) fn add(&mut self, name: &str) -> Result<u32, Cause> {
+        let next = self.len() as u32;
+        if self.node(name)? == next { Ok(next) } else { Err(Cause::RepeatedNode(excerpt(name))) }
+    }
+
+    /// The node on side 0 or 1 of a two-mode network, each of which has its own names.
+    pub(super) fn sided_node(&mut self, side: usize, name: &str) -> Result<u32, Cause> {
+        self.node(&format!("{}{name}", SIDES[side]))
+    }
+
+    /// The nodes at the ends of a table's rows, one after another. In a loop that only looks them
+    /// up, the cache misses overlap.
+    pub(super) fn ends(&mut self, ends: &[[&str; 2]], two_mode: bool) -> Result<Vec<u32>, Cause> {
+        let names = ends.as_flattened();
+        if two_mode {
+            return (0..names.len()).map(|at| self.sided_node(at % 2, names[at])).collect();
+        }
+        let keys: Vec<Key> = names.iter().map(|name| Key::of(name)).collect();
+        let found: Vec<Option<u32>> = keys.iter().map(|key| self.find(key)).collect();
+        names
+            .iter()
+            .zip(found)
+            .map(|(name, node)| node.map_or_else(|| self.cell(name), Ok))
+            .collect()
+    }
+
+    /// Like [`node`](Self::node), but all spellings of a [`whole_number`] are one node.
+    pub(super) fn cell(&mut self, name: &str) -> Result<u32, Cause> {
+        let Some(digits) = whole_number(name) else { return self.node(name) };
+        let node = self.node_by(Key::of(&digits), name)?;
+        self.insert(Key::of(name), node);
+        Ok(node)
+    }
+
+    fn node_by(&mut self, key: Key, name: &str) -> Result<u32, Cause> {
         if let Some(node) = self.find(&key) {
             return Ok(node);
         }
-        let node = self.names.len() as u32;
-        limits::check_nodes(self.names.len() + 1)?;
+        let node = limits::check_nodes(self.names.len() + 1)? as u32 - 1;
+        self.insert(key, node);
+        self.names.push(name.into());
+        Ok(node)
+    }
+
+    fn insert(&mut self, key: Key, node: u32) {
         match key {
             Key::Number(number) => {
                 if number >= self.numbered.len() {
@@ -69,20 +114,6 @@ impl Names {
             Key::Short(bytes) => _ = self.short.insert(bytes, node),
             Key::Long(name) => _ = self.long.insert(name.into(), node),
         }
-        self.names.push(name.into());
-        Ok(node)
-    }
-
-    /// Like [`node`](Self::node) for each name, but faster: in a loop that does nothing else, the
-    /// cache misses overlap.
-    pub(super) fn nodes(&mut self, names: &[&str]) -> Result<Vec<u32>, Cause> {
-        let keys: Vec<Key> = names.iter().map(|name| Key::of(name)).collect();
-        let found: Vec<Option<u32>> = keys.iter().map(|key| self.find(key)).collect();
-        names
-            .iter()
-            .zip(found)
-            .map(|(name, node)| node.map_or_else(|| self.node(name), Ok))
-            .collect()
     }
 
     #[inline]
@@ -118,6 +149,17 @@ pub(super) fn plain_number(name: &str) -> Option<usize> {
     })
 }
 
+/// The digits of a whole number that a program wrote as a float: R's `1e+05`, or pandas' `7.0`.
+pub(super) fn whole_number(name: &str) -> Option<String> {
+    let is_float = matches!(
+        name.as_bytes(),
+        [b'0'..=b'9', .., b'e', b'+', _, _] | [b'0'..=b'9', .., b'.', b'0']
+    );
+    let is_padded = matches!(name.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    let number: f64 = Some(name).filter(|_| is_float && !is_padded)?.parse().ok()?;
+    (number.fract() == 0.0 && number < 1e15).then(|| number.to_string())
+}
+
 /// The names `first`, `first + 1` and so on.
 pub(super) fn numbered(first: usize, count: usize) -> Vec<Box<str>> {
     (first..first + count).map(|number| number.to_string().into()).collect()
@@ -132,7 +174,7 @@ pub(super) fn composed(name: &str) -> Cow<'_, str> {
     }
 }
 
-/// A note on two names that may be one, typed in two ways: `Ann` and `ann.`, or `7` and `7.0`.
+/// A note on two names that may be one, typed in two ways: `Ann` and `ann.`.
 pub(super) fn lookalikes<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
     if names.clone().all(|name| plain_number(name).is_some()) {
         return None;
@@ -150,4 +192,22 @@ pub(super) fn lookalikes<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -
         let [one, other] = [earlier, name].map(excerpt);
         Some(format!("{one:?} and {other:?} look alike, but are kept apart"))
     })
+}
+
+/// A word or two among numbered nodes is likely to come from a total or a footer.
+pub(super) fn stray_word(names: &[Box<str>]) -> Option<String> {
+    let is_word = |name: &&str| plain_number(name).is_none() && name.parse::<f64>().is_err();
+    let words: Vec<_> = names.iter().map(|name| &**name).filter(is_word).take(3).collect();
+    let word = excerpt(words.first().filter(|_| words.len() < 3 && names.len() > 2 * words.len())?);
+    Some(format!("{word:?} is read as a node, although the others are numbers"))
+}
+
+/// Whether a column's name is this row's in another case, or as R changes it: `V1` for `1`, and
+/// `Ann.Lee` for `Ann Lee`.
+pub(super) fn is_respelled(column: &str, row: &str) -> bool {
+    let row = composed(row);
+    let dotted = row.replace(|c: char| !c.is_alphanumeric() && c != '_', ".");
+    column.to_lowercase() == row.to_lowercase()
+        || column == dotted
+        || column.strip_prefix(['V', 'X']) == Some(&dotted)
 }

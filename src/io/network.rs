@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Format, Labels, Repeats};
+use super::{Format, Labels, Remedy, Repeats, Setting};
 use crate::error::{Cause, FileError, Result, excerpt};
 use crate::graph::Graph;
 
@@ -16,6 +16,7 @@ pub struct Network {
     pub(super) attributes: Attributes,
     /// The file's own ids, if the nodes are named by their labels instead.
     pub(super) ids: Vec<Box<str>>,
+    pub(super) sides: Option<Vec<bool>>,
     pub(super) file: String,
 }
 
@@ -27,6 +28,9 @@ pub(super) type Attributes = BTreeMap<String, Attribute>;
 pub(super) struct Attribute {
     pub(super) values: BTreeMap<u32, Box<str>>,
     pub(super) default: Option<Box<str>>,
+    /// The type that the file declares, by its name in GraphML.
+    #[cfg_attr(not(feature = "xml"), expect(dead_code))]
+    pub(super) kind: Option<&'static str>,
 }
 
 /// What the reader found, and what it did about it.
@@ -36,6 +40,9 @@ pub(super) struct Attribute {
 pub struct Summary {
     /// The file's format.
     pub format: Format,
+    /// How a table was read, as a sentence: which columns are what, or that it is a matrix.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub reading: Option<String>,
     /// The edges as the file lists them, before any were dropped or merged.
     pub listed: usize,
     /// The column or attribute that the weights came from, where there was a choice.
@@ -53,9 +60,18 @@ pub struct Summary {
     pub dropped: usize,
     /// Other choices that the user may want to check, each a sentence.
     pub remarks: Vec<String>,
+    /// Choices that an option would change.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub alternatives: Vec<Remedy>,
 }
 
 impl Network {
+    /// For a two-mode network, whether each node is of the second kind: a column of a matrix, or in
+    /// the second column of an edge list.
+    pub fn sides(&self) -> Option<&[bool]> {
+        self.sides.as_deref()
+    }
+
     /// The names of the node attributes, in alphabetical order.
     pub fn attribute_names(&self) -> impl Iterator<Item = &str> {
         self.attributes.keys().map(String::as_str)
@@ -81,8 +97,8 @@ impl Network {
 /// A graph from memory, which has no attributes.
 impl<G: Into<Graph>> From<G> for Network {
     fn from(graph: G) -> Self {
-        let (summary, attributes, ids, file) = Default::default();
-        Self { graph: graph.into(), summary, attributes, ids, file }
+        let (summary, attributes, ids, sides, file) = Default::default();
+        Self { graph: graph.into(), summary, attributes, ids, sides, file }
     }
 }
 
@@ -94,34 +110,44 @@ impl Attribute {
 }
 
 impl Summary {
-    /// Everything worth telling the user, as sentences. A plain list of distinct edges has none.
+    /// Everything worth telling the user, as sentences.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = self.remarks.clone();
-        notes.extend(self.weight.iter().map(|name| format!("the weights are those of {name:?}")));
-        let mut count = |number: usize, what: &str| {
-            notes.extend((number > 0).then(|| format!("{what}: {number}")));
-        };
-        count(self.dropped, "edges dropped, as loops or for their weight");
+        self.word(Setting::to_string)
+    }
+
+    /// The [notes](Self::notes), in which `spell` writes each option as its user would.
+    pub fn word(&self, spell: impl Fn(&Setting) -> String) -> Vec<String> {
+        let weight = self.weight.as_ref().map(|name| format!("the weights are those of {name:?}"));
+        let mut notes: Vec<String> = self.reading.clone().or(weight).into_iter().collect();
+        notes.extend(self.remarks.iter().cloned());
+        notes.extend(self.alternatives.iter().map(|remedy| remedy.word(&spell)));
+
+        let once = || Some(Remedy::new("to count each pair once").set("repeats", "once"));
         let (repeats, directions) = match self.merged {
-            Repeats::Once => {
-                ("repeated edges, counted once", "pairs in both directions, counted once")
+            Repeats::Once => (("counted once", None), ("counted once", None)),
+            Repeats::Add => (("added up", once()), ("added up", once())),
+            Repeats::Auto => {
+                let add = Remedy::new("to add them up").set("repeats", "add");
+                (("added up", once()), ("counted once since all are", Some(add)))
             }
-            Repeats::Add => (ADDED_REPEATS, "pairs in both directions, added up (see --repeats)"),
-            Repeats::Auto => (ADDED_REPEATS, MIRRORED),
         };
-        count(self.repeats, repeats);
-        count(self.reciprocal, directions);
-        count(self.loops, "loops, each adding twice its weight to a degree (see --drop-loops)");
+        let drop_loops = Some(Remedy::new("to drop them").switch("drop_loops"));
+        let counts = [
+            (self.dropped, "edges dropped", ("as loops or for their weight", None)),
+            (self.repeats, "repeated edges", repeats),
+            (self.reciprocal, "pairs in both directions", directions),
+            (self.loops, "loops", ("each adding twice its weight to a degree", drop_loops)),
+        ];
+        for (count, what, (how, remedy)) in counts.into_iter().filter(|it| it.0 > 0) {
+            let remedy = remedy.map_or(String::new(), |it| format!("; {}", it.word(&spell)));
+            notes.push(format!("{what}, {how}: {count}{remedy}"));
+        }
         notes
     }
 }
 
-const ADDED_REPEATS: &str = "repeated edges, added up (see --repeats)";
-const MIRRORED: &str =
-    "every edge is listed in both directions, so each counts once (see --repeats); pairs";
-
 pub(super) fn no_such_column<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Cause {
     let names: Vec<String> = names.take(20).map(|name| format!("{:?}", excerpt(name))).collect();
-    let available = if names.is_empty() { "none".into() } else { names.join(", ") };
+    let available = if names.is_empty() { "no names for them".into() } else { names.join(", ") };
     Cause::NoSuchColumn { name: name.to_owned(), available }
 }

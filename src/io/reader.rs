@@ -4,15 +4,15 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 
 use super::draft::Draft;
 use super::text::Text;
 use super::{Format, Labels, Network, Parsed, labels};
 use crate::error::{Cause, FileError, Result};
 
-/// Reads graphs and node labels. Most files need none of its options: an error names the one that
-/// a file does need.
+/// Reads graphs and node labels. Most files need none of its options: an error has the
+/// [remedies](FileError::remedies) for a file that does.
 ///
 /// ```
 /// use thermodularity::io::Reader;
@@ -38,6 +38,21 @@ pub struct Reader {
     pub(super) min_weight: Option<f64>,
     pub(super) drop_loops: bool,
     pub(super) repeats: Repeats,
+    pub(super) two_mode: bool,
+    pub(super) relations: Vec<String>,
+    pub(super) node_column: Option<String>,
+    pub(super) label_column: Option<String>,
+    pub(super) label_order: Option<LabelOrder>,
+}
+
+/// Which node each label goes to, in a file that lists labels without their nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum LabelOrder {
+    /// The nodes are named by numbers, and take their labels from the lowest up, as in Pajek.
+    Number,
+    /// The nodes take their labels in the order in which the graph's file first has them.
+    Appearance,
 }
 
 /// What becomes of several edges between one pair of nodes.
@@ -83,7 +98,7 @@ impl Reader {
     }
 
     /// Sets the encoding of files without a byte-order mark, by its label in the WHATWG Encoding
-    /// Standard, such as `latin1` or `shift_jis`. The default is UTF-8.
+    /// Standard, such as `latin1` or `shift_jis`. The default is UTF-8, or what XML declares.
     pub fn encoding(self, label: impl Into<String>) -> Self {
         Self { encoding: Some(label.into()), ..self }
     }
@@ -138,6 +153,34 @@ impl Reader {
         Self { repeats, ..self }
     }
 
+    /// Says that there are two kinds of node, each with its own names: the two columns of an edge
+    /// list, or the rows and the columns of a matrix. See [`Network::sides`].
+    pub fn two_mode(self) -> Self {
+        Self { two_mode: true, ..self }
+    }
+
+    /// Keeps the edges of this relation of a Pajek or SIF file, by its name or number, besides
+    /// those chosen so far. `all` keeps every relation.
+    pub fn relation(mut self, name: impl Into<String>) -> Self {
+        self.relations.push(name.into());
+        self
+    }
+
+    /// Chooses the column with the nodes in a table of labels, by heading or by number from 1.
+    pub fn node_column(self, name: impl Into<String>) -> Self {
+        Self { node_column: Some(name.into()), ..self }
+    }
+
+    /// Chooses the column with the labels in a table of labels, by heading or by number from 1.
+    pub fn label_column(self, name: impl Into<String>) -> Self {
+        Self { label_column: Some(name.into()), ..self }
+    }
+
+    /// Sets the order of a `.clu` file or a bare column of labels, unless the file marks its own.
+    pub fn label_order(self, order: LabelOrder) -> Self {
+        Self { label_order: Some(order), ..self }
+    }
+
     /// Reads the graph in a file, gzipped or not.
     ///
     /// # Errors
@@ -158,7 +201,7 @@ impl Reader {
     }
 
     /// Reads labels for a network's nodes: a table of nodes and labels, or a Pajek `.clu` file.
-    /// Of the options, only the encoding applies.
+    /// Of the options, only the encoding and those for labels apply.
     ///
     /// # Errors
     /// If the file is unreadable, gives a node two labels, or names no node of the network.
@@ -171,7 +214,7 @@ impl Reader {
     /// # Errors
     /// As for [`open_labels`](Self::open_labels).
     pub fn read_labels(&self, source: impl Read, name: &str, network: &Network) -> Result<Labels> {
-        let labels = self.text(source).and_then(|text| labels::read(text, network));
+        let labels = self.text(source).and_then(|text| labels::read(text, network, self));
         let (values, notes) = labels.map_err(|error| error.in_file(name))?;
         Ok(Labels::new(&network.graph, values, notes, name.to_owned()))
     }
@@ -183,14 +226,16 @@ impl Reader {
     fn text<'a>(&self, source: impl Read + 'a) -> Parsed<Text<'a>> {
         let known = |label: &String| Encoding::for_label_no_replacement(label.as_bytes());
         let requirement = "the name of an encoding, such as utf-8, windows-1252 or shift_jis";
-        let encoding = self.encoding.as_ref().map_or(Some(UTF_8), known);
-        Text::new(source, encoding.ok_or(Cause::InvalidOption { option: "encoding", requirement })?)
+        let encoding = self.encoding.as_ref().map(|label| {
+            known(label).ok_or(Cause::InvalidOption { option: "encoding", requirement })
+        });
+        Text::new(source, encoding.transpose()?)
     }
 
     fn parse(&self, mut text: Text, name: &str) -> Parsed<Network> {
         if self.min_weight.is_some_and(|least| !(least.is_finite() && least >= 0.0)) {
             let requirement = "finite and not negative";
-            return Err(Cause::InvalidOption { option: "min-weight", requirement }.into());
+            return Err(Cause::InvalidOption { option: "min_weight", requirement }.into());
         }
         let head = text.head()?;
         if head.is_empty() {

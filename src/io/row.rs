@@ -3,6 +3,10 @@
 //! The `csv` crate knows neither runs of blanks nor a space before a quote, and lets an unclosed
 //! quote swallow the rest of a file.
 
+use crate::error::excerpt;
+
+const OUTLINED_CELLS: usize = 10;
+
 /// The separator that stands for any run of spaces and tabs.
 pub(super) const BLANKS: u8 = b' ';
 
@@ -66,6 +70,16 @@ impl Row {
                 [b'{', b'\'' | b'}', ..] if self.len() == 2 => {
                     self.push(rest);
                     break;
+                }
+                // It also writes the nodes of a grid as tuples, with no quotes around them.
+                [b'(' | b'[', ..] if self.len() < 2 => {
+                    let after = after_brackets(rest).unwrap_or(rest);
+                    self.text.push_str(&rest[..rest.len() - after.len()]);
+                    let tail;
+                    (tail, unread) = cut(after, separator);
+                    self.text.push_str(tail.trim_end());
+                    self.ends.push(self.text.len());
+                    continue;
                 }
                 [b'"', ..] => match self.push_quoted(&rest[1..]) {
                     Some(after) => rest = after,
@@ -146,9 +160,16 @@ impl Row {
         self.text == other.text && self.ends == other.ends
     }
 
+    /// The first cells with bars between them, to show how the row was split.
+    pub(super) fn outline(&self) -> String {
+        let mut cells: Vec<String> = self.cells().take(OUTLINED_CELLS).map(excerpt).collect();
+        cells.extend((self.width() > OUTLINED_CELLS).then(|| "…".into()));
+        cells.join(" | ").replace('\n', " ")
+    }
+
     /// The row as one line, for messages.
     pub(super) fn excerpt(&self) -> String {
-        crate::error::excerpt(&self.cells().take(30).collect::<Vec<_>>().join(" "))
+        excerpt(&self.cells().take(30).collect::<Vec<_>>().join(" "))
     }
 }
 
@@ -160,4 +181,14 @@ fn cut(text: &str, separator: u8) -> (&str, Option<&str>) {
         Some(at) => (&text[..at], Some(&text[at + 1..])),
         None => (text, None),
     }
+}
+
+/// What follows the brackets that a text starts with, if they close.
+pub(super) fn after_brackets(text: &str) -> Option<&str> {
+    let mut depth = 0;
+    let end = text.bytes().position(|byte| {
+        depth += i32::from(matches!(byte, b'(' | b'[')) - i32::from(matches!(byte, b')' | b']'));
+        depth <= 0
+    })?;
+    (end > 0).then(|| &text[end + 1..])
 }

@@ -2,11 +2,11 @@
 
 use std::io::{Cursor, ErrorKind, Read, Take};
 
-use encoding_rs::{Decoder, DecoderResult, Encoding};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
 use memchr::memchr;
 
-use super::{Parsed, limits};
+use super::{Parsed, foreign, limits};
 use crate::error::Cause;
 
 const BLOCK_BYTES: usize = 1 << 16;
@@ -37,19 +37,28 @@ enum Bytes<'a> {
 }
 
 impl<'a> Text<'a> {
-    /// A byte-order mark overrules `encoding`.
-    pub(super) fn new(mut source: impl Read + 'a, encoding: &'static Encoding) -> Parsed<Self> {
+    /// A byte-order mark overrules `encoding`, which overrules an XML declaration.
+    pub(super) fn new(
+        mut source: impl Read + 'a,
+        encoding: Option<&'static Encoding>,
+    ) -> Parsed<Self> {
         let mut magic = Vec::new();
         source.by_ref().take(2).read_to_end(&mut magic)?;
         let is_gzip = magic == GZIP_MAGIC;
         let source: Box<dyn Read + 'a> = Box::new(Cursor::new(magic).chain(source));
-        let bytes = if is_gzip {
+        let mut bytes = if is_gzip {
             Bytes::Gzip { stream: MultiGzDecoder::new(source.take(u64::MAX)).into(), unpacked: 0 }
         } else {
             Bytes::Plain(source)
         };
-        let (decoder, buffer) = (encoding.new_decoder(), String::new());
-        Ok(Self { bytes, decoder, buffer, start: 0, line: 0, ended: false, after_return: false })
+        let block = bytes.next_block()?;
+        #[cfg(feature = "xml")]
+        let encoding = encoding.or_else(|| declared_encoding(&block));
+        let (decoder, buffer) = (encoding.unwrap_or(UTF_8).new_decoder(), String::new());
+        let mut text =
+            Self { bytes, decoder, buffer, start: 0, line: 0, ended: false, after_return: false };
+        text.decode(&block).map_err(|error| foreign::binary(&block).map_or(error, Into::into))?;
+        Ok(text)
     }
 
     /// The first lines, which stay unread.
@@ -98,11 +107,15 @@ impl<'a> Text<'a> {
     fn fill(&mut self) -> Parsed<()> {
         self.buffer.drain(..std::mem::take(&mut self.start));
         let block = self.bytes.next_block()?;
+        self.decode(&block)
+    }
+
+    fn decode(&mut self, block: &[u8]) -> Parsed<()> {
         self.ended = block.len() < BLOCK_BYTES;
         let room = self.decoder.max_utf8_buffer_length_without_replacement(block.len());
         let mut text = String::with_capacity(room.unwrap_or_default());
         let (outcome, _) =
-            self.decoder.decode_to_string_without_replacement(&block, &mut text, self.ended);
+            self.decoder.decode_to_string_without_replacement(block, &mut text, self.ended);
         // No text has NULs, but binary files and UTF-16 without its mark do.
         let nul = memchr(0, text.as_bytes());
         self.append(&text[..nul.unwrap_or(text.len())]);
@@ -149,6 +162,18 @@ impl Bytes<'_> {
         }
         Ok(block)
     }
+}
+
+#[cfg(feature = "xml")]
+fn declared_encoding(start: &[u8]) -> Option<&'static Encoding> {
+    let start = Some(start).filter(|start| start.starts_with(b"<?xml"))?;
+    let Ok(quick_xml::events::Event::Decl(declaration)) =
+        quick_xml::Reader::from_reader(start).read_event()
+    else {
+        return None;
+    };
+    // A declaration that can be read byte by byte is not in UTF-16, whatever it says.
+    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).map(Encoding::output_encoding)
 }
 
 /// The number of the line that holds this byte.

@@ -2,7 +2,7 @@
 
 use super::names::plain_number;
 use super::{Decimal, Parsed};
-use crate::error::{Cause, excerpt};
+use crate::error::{Cause, FileError, Remedy, excerpt};
 
 /// The names that weights go by, the likeliest first.
 const USUAL_NAMES: &str = "weight weights edgeweight value w wt strength count frequency freq \
@@ -53,6 +53,21 @@ pub(super) fn is_gap(cell: &str) -> bool {
     word.is_empty() || is_spreadsheet_error || rank_in("na nan null none inf", &word).is_some()
 }
 
+/// The value of a cell that is a number or a truth value, for judging what its column holds.
+pub(super) fn amount(cell: &str) -> Option<f64> {
+    parse(cell).or_else(|_| parse(&cell.replace(',', "."))).ok().or_else(|| truth(cell))
+}
+
+fn truth(cell: &str) -> Option<f64> {
+    let words = [("true", 1.0), ("false", 0.0), ("yes", 1.0), ("no", 0.0)];
+    words.iter().find(|(word, _)| cell.eq_ignore_ascii_case(word)).map(|&(_, value)| value)
+}
+
+/// Whether a cell could be an entry of a matrix, as opposed to a name.
+pub(super) fn is_entry(cell: &str) -> bool {
+    is_number(cell) || truth(cell).is_some() || is_gap(cell)
+}
+
 /// Reads the numbers of a table, and refuses those whose decimal mark stays in doubt.
 pub(super) struct Numbers {
     stated: Option<Decimal>,
@@ -74,21 +89,21 @@ impl Numbers {
     pub(super) fn parse(&mut self, cell: &str, line: usize) -> Parsed<f64> {
         match (plain_number(cell), self.stated) {
             (Some(number), _) => Ok(number as f64),
-            (None, Some(mark)) => parse_grouped(cell, mark),
+            (None, Some(mark)) => parse_grouped(cell, mark).map_err(|cause| cause.at(line)),
             (None, None) => self.parse_either(cell, line),
         }
-        .map_err(|cause| cause.at(line))
+        .or_else(|error| truth(cell).ok_or(error))
     }
 
-    fn parse_either(&mut self, cell: &str, line: usize) -> Result<f64, Cause> {
+    fn parse_either(&mut self, cell: &str, line: usize) -> Parsed<f64> {
         let (mark, number) = match parse(cell) {
             Ok(number) => (Decimal::Point, number),
             Err(cause) => match parse(&cell.replace(',', ".")) {
                 Ok(number) => (Decimal::Comma, number),
                 Err(_) if is_number(&cell.replace(char::is_whitespace, "")) => {
-                    return Err(in_doubt(cell));
+                    return Err(in_doubt(cell, line));
                 }
-                Err(_) => return Err(cause),
+                Err(_) => return Err(cause.at(line)),
             },
         };
         if cell.contains(mark.character()) {
@@ -102,17 +117,17 @@ impl Numbers {
     pub(super) fn finish(&self) -> Parsed<()> {
         let usual = &self.first[self.usual as usize];
         match &self.first[1 - self.usual as usize] {
-            Some((line, cell)) if usual.is_some() || !self.settled => Err(in_doubt(cell).at(*line)),
+            Some((line, cell)) if usual.is_some() || !self.settled => Err(in_doubt(cell, *line)),
             _ => Ok(()),
         }
     }
 }
 
-fn in_doubt(cell: &str) -> Cause {
-    Cause::Ambiguous {
-        doubt: format!("{:?} may have a decimal mark or a thousands separator", excerpt(cell)),
-        advice: "say which mark the file has with --decimal point or --decimal comma",
-    }
+fn in_doubt(cell: &str, line: usize) -> FileError {
+    let doubt = format!("{:?} may have a decimal mark or a thousands separator", excerpt(cell));
+    let offers = [("for numbers like 1,234.5", "point"), ("for numbers like 1.234,5", "comma")];
+    let offers = offers.map(|(purpose, mark)| Remedy::new(purpose).set("decimal", mark));
+    Cause::ambiguous(doubt).at(line).offer(offers)
 }
 
 /// Whether `text` is a whole number with `mark` between its thousands.

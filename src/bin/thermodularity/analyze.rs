@@ -1,17 +1,19 @@
 //! `thermodularity analyze`
 
 use std::cmp::Reverse;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
 use thermodularity::analysis::{Analysis, Analyzer, Node, Table, Verdict, overlapping};
 use thermodularity::{Sampler, io, report};
 
+use crate::files::{Files, all_written};
+use crate::input::LabelOptions;
 use crate::options::Options;
 use crate::output::{self, number};
 use crate::sample::{self, Length};
-use crate::save::{Save, check_output};
+use crate::save::Save;
 use crate::session::Session;
 use crate::{Result, progress};
 
@@ -55,21 +57,17 @@ pub struct Analyze {
 
     #[command(flatten)]
     save: Save,
+
+    #[command(flatten)]
+    labels: LabelOptions,
 }
 
 impl Analyze {
     pub fn run(&self) -> Result<()> {
-        self.save.check(&self.options.input)?;
-        let mut session = Session::open(&self.options)?;
-        let tables = self.table_paths()?;
-        let annotations = self.annotations.as_ref().map(|it| session.loaded.annotations(it));
-        let annotations = annotations.transpose()?;
-        for path in self.report.iter().chain(tables.iter().map(|(_, path)| path)) {
-            check_output(
-                path,
-                self.annotations.as_deref().into_iter().chain([self.options.input.path()]),
-            )?;
-        }
+        let mut session = Session::open(&self.options, self.files()?)?;
+        let annotations =
+            self.annotations.as_ref().map(|it| self.labels.labels(&session.loaded, it));
+        let annotations = annotations.transpose()?.map(|labels| labels.values);
         let watcher = progress::watch()?;
         let analysis = session.compute(|graph, variant| {
             let analyzer = Analyzer::from(self.length.apply(Sampler::new(graph, variant))?);
@@ -80,29 +78,70 @@ impl Analyze {
                 .progress(watcher)
                 .run()
         })?;
-        session.print(|| fields(&analysis), || text(&analysis))?;
-        if let Some(path) = &self.report {
-            let page = report::html(&analysis, annotations.as_deref())?;
-            io::write_atomically(path, |file| file.write_all(page.as_bytes()))?;
+        if let Some(chosen) = self.temperature.filter(|&chosen| chosen != analysis.temperature) {
+            let [chosen, used] = [chosen, analysis.temperature].map(number);
+            output::note(format_args!(
+                "note: the temperature {chosen} is below all that were sampled, so {used} is used"
+            ));
         }
-        for (table, path) in tables {
-            io::write_atomically(path, |file| analysis.write_csv(table, file))?;
+        let mut outcomes = vec![session.print(|| fields(&analysis), || text(&analysis))];
+        outcomes.extend(
+            self.report.iter().map(|path| write_report(path, &analysis, annotations.as_deref())),
+        );
+        for (table, path) in self.table_paths() {
+            let outcome = io::write_atomically(path, |file| analysis.write_csv(table, file));
+            outcomes.push(outcome.map_err(Into::into));
         }
         let figure = |of: fn(&Node) -> f64| analysis.nodes.iter().map(of).collect();
         let figures = [
             ("frequency", figure(|node| node.frequency)),
             ("overlapping", figure(|node| node.overlapping.into())),
         ];
-        self.save.write(&session.loaded, &analysis.consensus.partition, &figures)
+        outcomes.push(self.save.write(&session.loaded, &analysis.consensus.partition, &figures));
+        all_written(outcomes)
     }
 
-    /// The file of each table, in a folder that is made if need be.
-    fn table_paths(&self) -> Result<Vec<(Table, PathBuf)>> {
-        let Some(folder) = &self.tables else { return Ok(Vec::new()) };
-        std::fs::create_dir_all(folder)
-            .map_err(|error| format!("{}: cannot make this folder: {error}", folder.display()))?;
-        Ok(Table::ALL.iter().map(|&table| (table, folder.join(table.file_name()))).collect())
+    fn files(&self) -> Result<Files> {
+        let mut files = self.save.files()?.reads(&self.annotations);
+        files = self.report.iter().fold(files, |files, path| files.writes(path, is_report));
+        files = self.tables.as_deref().into_iter().fold(files, Files::makes);
+        for (table, path) in self.table_paths() {
+            files = files.writes(path, move |start| is_table(table, start));
+        }
+        Ok(files)
     }
+
+    fn table_paths(&self) -> impl Iterator<Item = (Table, PathBuf)> {
+        self.tables.iter().flat_map(|folder| {
+            Table::ALL.iter().map(|&table| (table, folder.join(table.file_name())))
+        })
+    }
+}
+
+fn write_report(
+    path: &Path,
+    analysis: &Analysis,
+    annotations: Option<&[Option<String>]>,
+) -> Result<()> {
+    let page = report::html(analysis, annotations)?;
+    Ok(io::write_atomically(path, |file| file.write_all(page.as_bytes()))?)
+}
+
+fn is_report(start: &str) -> bool {
+    start.starts_with("<!DOCTYPE html><html") && start.contains("<title>Community structure: ")
+}
+
+/// Whether a file starts with a table's first headings, quoted as we do. Later ones may change.
+fn is_table(table: Table, start: &str) -> bool {
+    start.starts_with(match table {
+        Table::Communities => r#""community","size","cohesion""#,
+        Table::Nodes | Table::Memberships => r#""node","community","frequency""#,
+        Table::Cohesion => r#""community","temperature""#,
+        Table::Hierarchy => r#""branch","left","right""#,
+        Table::Temperatures => r#""temperature","scaled_temperature""#,
+        Table::Nulls => r#""modularity""#,
+        _ => return false,
+    })
 }
 
 fn fields(analysis: &Analysis) -> Value {

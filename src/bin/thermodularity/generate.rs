@@ -1,6 +1,6 @@
 //! `thermodularity generate`
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, IsTerminal};
 
 use clap::{Args, Subcommand};
 use thermodularity::{Graph, generate, io};
@@ -112,6 +112,12 @@ impl Generate {
         let isolated = graph.degrees().iter().filter(|&&degree| degree == 0.0).count();
         if isolated > 0 {
             output::note(format_args!("note: nodes without edges are left out: {isolated}"));
+        }
+        // A file or a pipe gets the names as they are.
+        if std::io::stdout().is_terminal() {
+            let mut list = Vec::new();
+            io::write_edge_list(&graph, &mut list)?;
+            return output::print(format_args!("{}", String::from_utf8_lossy(&list).trim_end()));
         }
         match io::write_edge_list(&graph, std::io::stdout().lock()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),

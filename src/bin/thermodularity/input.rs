@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
-use thermodularity::io::{Decimal, Format, Labels, Network, Reader, Repeats};
-use thermodularity::{Graph, Partition};
+use thermodularity::io::{Decimal, Format, LabelOrder, Labels, Network, Reader, Repeats, Setting};
+use thermodularity::{Error, Graph, Partition};
 
 use crate::{Result, output};
 
 const HEADING: &str = "Reading the graph";
+const LABELS: &str = "Reading labels";
 const STANDARD_INPUT: &str = "standard input";
 
 #[derive(Args)]
@@ -65,6 +66,30 @@ pub struct Input {
     /// What becomes of several edges between one pair of nodes
     #[arg(long, value_name = "RULE", default_value = "auto", help_heading = HEADING)]
     repeats: Repeats,
+
+    /// The two columns, or a matrix's rows and columns, are two kinds of node with their own names
+    #[arg(long, help_heading = HEADING)]
+    two_mode: bool,
+
+    /// Keep this relation of a Pajek or SIF file, by name or number, or all; may be repeated
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    relation: Vec<String>,
+}
+
+/// How to read a partition or annotations.
+#[derive(Args)]
+pub struct LabelOptions {
+    /// The column with the labels, by heading or by number from 1 [default: community and the like]
+    #[arg(long, value_name = "NAME", help_heading = LABELS)]
+    label_column: Option<String>,
+
+    /// The column with the nodes [default: the one that names the most]
+    #[arg(long, value_name = "NAME", help_heading = LABELS)]
+    node_column: Option<String>,
+
+    /// The order of a .clu file or a bare column of labels that does not mark its own
+    #[arg(long, value_name = "ORDER", help_heading = LABELS)]
+    label_order: Option<LabelOrder>,
 }
 
 /// A graph with whatever else its file told.
@@ -85,7 +110,7 @@ impl Input {
             true => reader.read(std::io::stdin().lock(), STANDARD_INPUT)?,
             false => reader.open(&self.graph)?,
         };
-        tell(&network.summary.notes());
+        tell(&network.summary.word(spell));
         Ok(Loaded { graph: network.graph.clone(), network, reader })
     }
 
@@ -99,31 +124,32 @@ impl Input {
         reader = self.columns.iter().fold(reader, |reader, (from, to)| reader.columns(from, to));
         reader = self.weight.iter().fold(reader, Reader::weight);
         reader = self.min_weight.into_iter().fold(reader, Reader::min_weight);
+        reader = self.relation.iter().fold(reader, Reader::relation);
+        reader = if self.two_mode { reader.two_mode() } else { reader };
         reader = if self.no_comments { reader.no_comments() } else { reader };
         reader = if self.unweighted { reader.unweighted() } else { reader };
         if self.drop_loops { reader.drop_loops() } else { reader }
     }
 }
 
-impl Loaded {
+impl LabelOptions {
     /// The partition in a file, or in a node attribute of that name.
-    pub fn partition(&self, source: &Path) -> Result<Partition> {
-        Ok(self.labels(source)?.partition()?)
+    pub fn partition(&self, loaded: &Loaded, source: &Path) -> Result<Partition> {
+        Ok(self.labels(loaded, source)?.partition()?)
     }
 
     /// Labels for some of the nodes, from a file or from a node attribute of that name.
-    pub fn annotations(&self, source: &Path) -> Result<Vec<Option<String>>> {
-        Ok(self.labels(source)?.values)
-    }
-
-    fn labels(&self, source: &Path) -> Result<Labels> {
+    pub fn labels(&self, Loaded { network, reader, .. }: &Loaded, source: &Path) -> Result<Labels> {
+        let mut reader = self.label_order.into_iter().fold(reader.clone(), Reader::label_order);
+        reader = self.label_column.iter().fold(reader, Reader::label_column);
+        reader = self.node_column.iter().fold(reader, Reader::node_column);
         let is_file = source.exists() && !source.is_dir();
         let labels = if is_standard_input(source) {
-            self.reader.read_labels(std::io::stdin().lock(), STANDARD_INPUT, &self.network)?
-        } else if is_file || self.network.attribute_names().next().is_none() {
-            self.reader.open_labels(source, &self.network)?
+            reader.read_labels(std::io::stdin().lock(), STANDARD_INPUT, network)?
+        } else if is_file || network.attribute_names().next().is_none() {
+            reader.open_labels(source, network)?
         } else {
-            let attribute = self.network.attribute(&source.to_string_lossy());
+            let attribute = network.attribute(&source.to_string_lossy());
             attribute
                 .map_err(|error| format!("there is no file {}, and in {error}", source.display()))?
         };
@@ -132,8 +158,33 @@ impl Loaded {
     }
 }
 
-fn is_standard_input(path: &Path) -> bool {
+pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+/// An error's message, with the reader's options as they are typed here.
+pub fn message(error: &(dyn std::error::Error + 'static)) -> String {
+    match error.downcast_ref() {
+        Some(Error::File(error)) => error.word(spell),
+        _ => error.to_string(),
+    }
+}
+
+/// An option as a shell takes it.
+fn spell(setting: &Setting) -> String {
+    let flag = format!("--{}", setting.option.replace('_', "-"));
+    match setting.value.as_deref() {
+        None => flag,
+        Some(" ") => format!("{flag} space"),
+        Some("\t") => format!("{flag} tab"),
+        Some(value) => {
+            let joint = if value.starts_with('-') { '=' } else { ' ' };
+            match value.chars().all(|c| c.is_alphanumeric() || "_-.,".contains(c)) {
+                true => format!("{flag}{joint}{value}"),
+                false => format!("{flag}{joint}'{}'", value.replace('\'', r"'\''")),
+            }
+        }
+    }
 }
 
 fn tell(notes: &[String]) {

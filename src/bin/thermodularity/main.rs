@@ -1,6 +1,7 @@
 //! The command line: arguments, progress bars, signals and printing.
 
 mod analyze;
+mod files;
 mod generate;
 mod input;
 mod optimize;
@@ -11,6 +12,7 @@ mod sample;
 mod save;
 mod score;
 mod session;
+mod signals;
 mod spectral;
 
 use std::process::ExitCode;
@@ -59,7 +61,7 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            output::note(format_args!("error: {error}"));
+            output::note(format_args!("error: {}", input::message(&*error)));
             ExitCode::FAILURE
         }
     }

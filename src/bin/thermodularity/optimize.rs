@@ -6,6 +6,8 @@ use clap::Args;
 use serde_json::json;
 use thermodularity::optimize::{Effort, Optimizer, Stop};
 
+use crate::files::all_written;
+use crate::input::LabelOptions;
 use crate::options::{self, Options};
 use crate::save::Save;
 use crate::session::Session;
@@ -34,6 +36,9 @@ pub struct Optimize {
 
     #[command(flatten)]
     options: Options,
+
+    #[command(flatten)]
+    labels: LabelOptions,
 }
 
 impl Optimize {
@@ -44,9 +49,12 @@ impl Optimize {
             _ if self.quick => Effort::Quick,
             _ => Effort::Standard,
         };
-        self.save.check(&self.options.input)?;
-        let mut session = Session::open(&self.options)?;
-        let start = self.start.as_ref().map(|path| session.loaded.partition(path)).transpose()?;
+        let mut session = Session::open(&self.options, self.save.files()?.reads(&self.start))?;
+        let start = self
+            .start
+            .as_ref()
+            .map(|path| self.labels.partition(&session.loaded, path))
+            .transpose()?;
         let watch = progress::watch()?;
         let optimum = session.compute(|graph, variant| {
             let optimizer = Optimizer::new(graph, variant).effort(effort);
@@ -56,9 +64,9 @@ impl Optimize {
                 None => optimizer.run(),
             }
         })?;
-        self.save.write(&session.loaded, &optimum.best.partition, &[])?;
+        let saved = self.save.write(&session.loaded, &optimum.best.partition, &[]);
         let title = if optimum.stop == Stop::Proven { "Proven optimum" } else { "Best partition" };
-        session
-            .print(|| json!(optimum), || output::partition(title, session.graph(), &optimum.best))
+        let text = || output::partition(title, session.graph(), &optimum.best);
+        all_written([saved, session.print(|| json!(optimum), text)])
     }
 }

@@ -1,5 +1,6 @@
 //! Text for people: results on standard output, and notes on standard error.
 
+use std::borrow::Cow;
 use std::fmt::Arguments;
 use std::io::{BufWriter, ErrorKind, Write};
 
@@ -13,7 +14,7 @@ const LISTED_MEMBERS: usize = 20;
 /// Prints a line of results. A reader that stops early, such as `head`, is no error.
 pub fn print(text: Arguments) -> Result<()> {
     let mut stdout = BufWriter::new(std::io::stdout().lock());
-    match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
+    match writeln!(stdout, "{}", harmless(&text.to_string())).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(format!("cannot write to standard output: {error}").into())
         }
@@ -23,7 +24,21 @@ pub fn print(text: Arguments) -> Result<()> {
 
 pub fn note(text: Arguments) {
     // If standard error is closed, there is nobody left to tell.
-    let _ = writeln!(std::io::stderr(), "{text}");
+    let _ = writeln!(std::io::stderr(), "{}", harmless(&text.to_string()));
+}
+
+/// A text in which the characters that steer a terminal or reorder a line are escaped. The escapes
+/// are JSON's, so JSON keeps its meaning.
+pub fn harmless(text: &str) -> Cow<'_, str> {
+    let is_harmful = |c: char| {
+        (c.is_control() && c != '\n')
+            || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{206f}')
+    };
+    if !text.contains(is_harmful) {
+        return text.into();
+    }
+    let escaped = |c| if is_harmful(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    text.chars().map(escaped).collect::<String>().into()
 }
 
 /// A number of any magnitude, to about four significant digits.
@@ -60,9 +75,9 @@ pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> 
     lines.iter().map(format).collect()
 }
 
-/// The first names of a set of nodes, safe to show in a terminal.
+/// The first names of a set of nodes, on one line.
 pub fn members(graph: &Graph, nodes: &[usize]) -> String {
-    let name = |&node: &usize| graph.name(node).replace(char::is_control, "\u{fffd}");
+    let name = |&node: &usize| harmless(&graph.name(node)).replace('\n', "\\n");
     let mut names: Vec<String> = nodes.iter().take(LISTED_MEMBERS).map(name).collect();
     names.extend((nodes.len() > LISTED_MEMBERS).then(|| "…".into()));
     names.join(", ")

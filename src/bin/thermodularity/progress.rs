@@ -1,36 +1,27 @@
-//! The progress bar, and Ctrl-C.
+//! The progress bar.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use thermodularity::Progress;
 
-use crate::{Result, output};
+use crate::{Result, output, signals};
 
 const STEPS: u64 = 1000;
 /// Work that ends sooner than this shows no bar.
 const DELAY: Duration = Duration::from_millis(200);
-/// The shell's status for a command ended by Ctrl-C.
-const INTERRUPTED_STATUS: i32 = 130;
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// A progress callback that draws a bar on a terminal, and cancels the work at the first Ctrl-C.
-/// A second Ctrl-C ends the program.
+/// A progress callback that draws a bar on a terminal, and cancels the work when a signal asks to.
 pub fn watch() -> Result<impl FnMut(Progress) -> ControlFlow<()> + Send> {
-    ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED_STATUS);
-        }
-    })?;
+    let stop = signals::stop_flag()?;
     let style = ProgressStyle::with_template("{prefix} {bar:30} {percent:>3}%  {msg}")?;
     let bar = ProgressBar::new(STEPS).with_style(style).with_finish(ProgressFinish::AndClear);
     let start = Instant::now();
     let mut stage: (&str, Instant) = ("", start);
     Ok(move |progress: Progress| {
-        if INTERRUPTED.load(Ordering::Relaxed) {
+        if stop.load(Ordering::Relaxed) {
             bar.finish_and_clear();
             output::note(format_args!("interrupted: stopping early"));
             return ControlFlow::Break(());

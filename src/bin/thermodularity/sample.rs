@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use thermodularity::ensemble::{Averages, Estimate, Moves, Stop};
 use thermodularity::{Ensemble, Graph, Sampler};
 
+use crate::files::all_written;
 use crate::options::{Options, duration};
 use crate::output::{self, number};
 use crate::save::Save;
@@ -65,8 +66,7 @@ enum MoveSet {
 
 impl Sample {
     pub fn run(&self) -> Result<()> {
-        self.save.check(&self.options.input)?;
-        let mut session = Session::open(&self.options)?;
+        let mut session = Session::open(&self.options, self.save.files()?)?;
         let watcher = progress::watch()?;
         let moves = match self.moves {
             MoveSet::All => Moves::All,
@@ -81,9 +81,11 @@ impl Sample {
                 .progress(watcher)
                 .run()
         })?;
-        session
-            .print(|| fields(session.graph(), &ensemble), || text(session.graph(), &ensemble))?;
-        self.save.write(&session.loaded, &ensemble.best.partition, &[])
+        let graph = session.graph();
+        all_written([
+            self.save.write(&session.loaded, &ensemble.best.partition, &[]),
+            session.print(|| fields(graph, &ensemble), || text(graph, &ensemble)),
+        ])
     }
 }
 

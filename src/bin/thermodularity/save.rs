@@ -1,27 +1,33 @@
 //! Writing a partition for other tools.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use thermodularity::Partition;
-use thermodularity::io::{self, Export, OutputFormat};
+use thermodularity::io::{Export, OutputFormat};
 
 use crate::Result;
-use crate::input::{Input, Loaded};
+use crate::files::Files;
+use crate::input::Loaded;
 
 #[derive(Args)]
 pub struct Save {
     /// Write each node's community to a .csv or Pajek .clu file, or with the graph to .graphml
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    /// Let outputs replace files that this program did not write, though never an input
+    #[arg(long)]
+    overwrite: bool,
 }
 
 impl Save {
-    /// Reports a bad output path before any work is done.
-    pub fn check(&self, input: &Input) -> Result<()> {
-        let Some(path) = &self.output else { return Ok(()) };
-        OutputFormat::of(path)?;
-        check_output(path, [input.path()])
+    /// The files of a command that saves a partition.
+    pub fn files(&self) -> Result<Files> {
+        let files = Files::default().overwrites(self.overwrite);
+        let Some(path) = &self.output else { return Ok(files) };
+        let format = OutputFormat::of(path)?;
+        Ok(files.writes(path, move |start| format.is_own(start)))
     }
 
     /// Writes the partition, with named figures for each node, if the user asked for a file.
@@ -38,13 +44,4 @@ impl Save {
         }
         Ok(export.save(path)?)
     }
-}
-
-/// Refuses a path that cannot be written, or that is one of the inputs.
-pub fn check_output<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-    let mut inputs = inputs.into_iter().filter_map(|input| input.canonicalize().ok());
-    if path.canonicalize().is_ok_and(|output| inputs.any(|input| input == output)) {
-        return Err(format!("{}: writing here would replace an input", path.display()).into());
-    }
-    Ok(io::check_writable(path)?)
 }

@@ -5,6 +5,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 use thermodularity::{GeneralizedModularity, Graph};
 
+use crate::files::{Checked, Files};
 use crate::input::Loaded;
 use crate::options::Options;
 use crate::{Result, output};
@@ -15,18 +16,20 @@ pub struct Session<'a> {
     pub variant: Box<dyn GeneralizedModularity>,
     read_seconds: f64,
     compute_seconds: f64,
+    _files: Checked,
 }
 
 impl<'a> Session<'a> {
-    /// Sets up the threads, and reads the graph.
-    pub fn open(options: &'a Options) -> Result<Self> {
+    /// Checks the command's `files` together with the graph's, sets up the threads, and reads the graph.
+    pub fn open(options: &'a Options, files: Files) -> Result<Self> {
         let variant = options.variant();
+        let _files = files.reads([options.input.path()]).check()?;
         let threads = options.threads.map_or(0, usize::from);
         rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
         let start = Instant::now();
         let loaded = options.input.load()?;
         let read_seconds = start.elapsed().as_secs_f64();
-        Ok(Self { options, loaded, variant, read_seconds, compute_seconds: 0.0 })
+        Ok(Self { options, loaded, variant, read_seconds, compute_seconds: 0.0, _files })
     }
 
     pub fn graph(&self) -> &Graph {
@@ -63,6 +66,9 @@ impl<'a> Session<'a> {
         let mut object = fields();
         object["graph"] = json!({ "nodes": nodes, "edges": edges, "total_weight": weight });
         object["nodes"] = graph.names().collect();
+        if let Some(sides) = self.loaded.network.sides() {
+            object["sides"] = sides.iter().map(|&side| u8::from(side)).collect();
+        }
         if self.options.timings {
             object["timings"] = json!({ "read": read, "compute": compute });
         }

@@ -5,6 +5,7 @@ use serde_json::json;
 use thermodularity::Graph;
 use thermodularity::spectral::{self, LeadingModule, Split, SplitRule, SplitTree};
 
+use crate::files::all_written;
 use crate::options::Options;
 use crate::save::Save;
 use crate::session::Session;
@@ -39,22 +40,21 @@ pub struct Bisect {
 impl Bisect {
     pub fn run(&self) -> Result<()> {
         let Shared { tolerance, ref save, ref options } = self.shared;
-        save.check(&options.input)?;
-        let mut session = Session::open(options)?;
+        let mut session = Session::open(options, save.files()?)?;
         let watch = progress::watch()?;
         let leading = session.compute(|graph, variant| {
             let bisection = spectral::Bisection::new(graph, variant).shift(self.shift);
             bisection.tolerance(tolerance).seed(options.seed).progress(watch).run()
         })?;
         let columns = [("eigenvector", leading.eigenvector.to_vec())];
-        save.write(&session.loaded, &leading.best.partition, &columns)?;
+        let saved = save.write(&session.loaded, &leading.best.partition, &columns);
         let fields = || {
             let mut fields = json!(leading);
             fields["eigenvector"] = json!(columns[0].1);
             fields["indivisible"] = json!(leading.is_indivisible());
             fields
         };
-        session.print(fields, || describe_module(session.graph(), &leading))
+        all_written([saved, session.print(fields, || describe_module(session.graph(), &leading))])
     }
 }
 
@@ -108,8 +108,7 @@ enum Restriction {
 impl Ssgb {
     pub fn run(&self) -> Result<()> {
         let Shared { tolerance, ref save, ref options } = self.shared;
-        save.check(&options.input)?;
-        let mut session = Session::open(options)?;
+        let mut session = Session::open(options, save.files()?)?;
         let watch = progress::watch()?;
         let restriction = match self.restriction {
             Restriction::Corrected => spectral::Restriction::RowSumCorrected,
@@ -123,12 +122,12 @@ impl Ssgb {
             }
             ssgb.refine(self.refine).tolerance(tolerance).seed(options.seed).progress(watch).run()
         })?;
-        save.write(&session.loaded, &tree.best.partition, &[])?;
+        let saved = save.write(&session.loaded, &tree.best.partition, &[]);
         let text = || {
             let communities = output::partition("SSGB", session.graph(), &tree.best);
             format!("{}\n{communities}", describe_splits(&tree))
         };
-        session.print(|| json!(tree), text)
+        all_written([saved, session.print(|| json!(tree), text)])
     }
 }
 

@@ -1,4 +1,4 @@
-//! What GML, GraphML and GEXF share: nodes declared by id, and attributes by name.
+//! What GML, GraphML, GEXF and JSON share: nodes declared by id, and attributes by name.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
@@ -26,6 +26,7 @@ pub(super) struct Declared<'a> {
     edges: Vec<([u32; 2], usize)>,
     edge_attributes: BTreeMap<String, EdgeAttribute<'a>>,
     wanted: Option<String>,
+    node_types: BTreeMap<String, Option<&'static str>>,
 }
 
 struct EdgeAttribute<'a> {
@@ -59,6 +60,12 @@ impl<'a> Declared<'a> {
         Ok(self.edges.len() - 1)
     }
 
+    /// Takes the nodes that edges mention as declared, for a file that has no list of them.
+    #[cfg(feature = "json")]
+    pub(super) fn declare_all(&mut self) {
+        self.undeclared.clear();
+    }
+
     /// Sets an attribute of this edge or, without one, its default.
     pub(super) fn set_edge_attribute(
         &mut self,
@@ -90,6 +97,19 @@ impl<'a> Declared<'a> {
         Ok(())
     }
 
+    /// Remembers the type that a node attribute is declared to have, if GraphML has it too.
+    #[cfg(feature = "xml")]
+    pub(super) fn set_node_type(&mut self, name: &str, declared: &str) -> Result<(), Cause> {
+        check_key(name)?;
+        let declared = if declared == "integer" { "int" } else { declared };
+        let kind = ["boolean", "int", "long", "float", "double", "string"]
+            .into_iter()
+            .find(|&it| it == declared);
+        // NetworkX declares a name once for each type that its values have.
+        self.node_types.entry(name.to_owned()).and_modify(|known| *known = None).or_insert(kind);
+        Ok(())
+    }
+
     pub(super) fn finish(self, document: &str, draft: &mut Draft) -> Parsed<Nodes> {
         if let Some((&node, &offset)) = self.undeclared.first_key_value() {
             let cause = Cause::UnknownNode(excerpt(self.ids.name(node)));
@@ -112,7 +132,12 @@ impl<'a> Declared<'a> {
                 .and_then(|weight| draft.edge(ends, weight, |node| self.ids.name(node)))
                 .map_err(|cause| cause.at(line_at(document, offset)))?;
         }
-        Ok(name_by_labels(self.ids.into_vec(), self.attributes, draft))
+        let typed = |(name, attribute): (String, Attribute)| {
+            let kind = self.node_types.get(&name).copied().flatten();
+            (name, Attribute { kind, ..attribute })
+        };
+        let attributes = self.attributes.into_iter().map(typed).collect();
+        Ok(name_by_labels(self.ids.into_vec(), attributes, draft))
     }
 
     fn choose_weights(&self, draft: &mut Draft) -> Result<Option<&EdgeAttribute<'a>>, Cause> {
@@ -138,10 +163,7 @@ impl<'a> Declared<'a> {
             attribute.is_numeric && !matches!(name.as_str(), "id" | "key")
         });
         if let Some((name, _)) = spare {
-            let name = excerpt(name);
-            draft.remark(format!(
-                "{name:?} may be weights, but is not used unless --weight names it"
-            ));
+            draft.unused_weights(&format!("{:?}", excerpt(name)), name);
         }
         Ok(None)
     }
@@ -190,7 +212,7 @@ pub(super) fn name_by_labels(
         (0..ids.len()).map(label).collect::<Option<Vec<Box<str>>>>()
     });
     match labels {
-        Some(names) => Nodes { names, ids, attributes },
+        Some(names) => Nodes { names, ids, attributes, sides: None },
         None => {
             draft.remark(
                 "some labels are missing or repeated, so the nodes are named by their ids".into(),

@@ -68,6 +68,9 @@ impl<'a> Parser<'a> {
         let title = element.get("title")?.unwrap_or_else(|| id.clone());
         // Gephi's dynamic weights are the attribute with the id `weight` and the title `Weight`.
         let title = if of_edges && id == "weight" { id.clone() } else { title };
+        if let Some(kind) = element.get("type")?.filter(|_| !of_edges) {
+            self.declared.set_node_type(&title, &kind)?;
+        }
         while let Some(child) = xml.child()? {
             match (xml.plain_text()?, child.name()) {
                 (text, "default") if of_edges => {

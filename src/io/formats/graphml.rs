@@ -46,6 +46,9 @@ impl<'a> Parser<'a> {
         let id = key.require("id")?;
         let name = key.get("attr.name")?.unwrap_or_else(|| id.clone());
         let domain = key.get("for")?.unwrap_or("all".into());
+        if let Some(kind) = key.get("attr.type")?.filter(|_| matches!(&*domain, "node" | "all")) {
+            self.declared.set_node_type(&name, &kind)?;
+        }
         while let Some(child) = xml.child()? {
             let text = xml.plain_text()?;
             if child.name() == "default" && matches!(&*domain, "node" | "all") {

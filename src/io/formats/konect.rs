@@ -1,6 +1,6 @@
 //! KONECT: `% sym positive`, perhaps `% edges nodes nodes`, and then `from to [weight [time]]`.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use super::{count, for_each_line, node_count};
 use crate::error::Cause;
@@ -32,28 +32,42 @@ fn size(line: &str) -> Result<Option<[usize; 3]>, Cause> {
 
 pub(super) fn read(mut text: Text, draft: &mut Draft) -> Parsed<Nodes> {
     let mut head = text.head()?.lines();
-    let is_bipartite = head.next().is_some_and(|line| is_banner(line) && line.contains("bip"));
+    let banner = head.next().filter(|line| is_banner(line)).unwrap_or_default();
+    let is_bipartite = banner.contains("bip") || draft.options.two_mode;
+    let (is_dynamic, is_directed) = (banner.contains("dynamic"), banner.contains("asym"));
     let size = size(head.next().unwrap_or_default()).map_err(|cause| cause.at(2))?;
-    // Each side of a bipartite network counts its nodes from 1.
-    let prefixes = if is_bipartite { ["L", "R"] } else { ["", ""] };
     let mut names = Names::default();
-    let node = |names: &mut Names, side: usize, id: &str| {
-        names.node(&if is_bipartite {
-            format!("{}{id}", prefixes[side]).into()
-        } else {
-            Cow::from(id)
-        })
+    let node = |names: &mut Names, side: usize, id: &str| match is_bipartite {
+        true => names.sided_node(side, id),
+        false => names.node(id),
     };
+    // In a dynamic network, +1 adds an edge and -1 removes it: each pair's last time and sign.
+    let (mut events, mut found) = (BTreeMap::<[u32; 2], (f64, f64)>::new(), 0);
     for_each_line(&mut text, |line| {
         let mut words = line.split_ascii_whitespace();
         let Some(from) = words.next() else { return Ok(()) };
         let to = words.next().ok_or_else(|| Cause::syntax("two nodes", line))?;
-        let ends = [node(&mut names, 0, from)?, node(&mut names, 1, to)?];
-        let weight = words.next().filter(|_| draft.options.reads_weights());
-        draft.edge(ends, weight.map_or(Ok(1.0), weight::parse)?, |node| names.name(node))
+        let ends @ [from, to] = [node(&mut names, 0, from)?, node(&mut names, 1, to)?];
+        let weight = words.next().filter(|_| is_dynamic || draft.options.reads_weights());
+        let weight = weight.map_or(Ok(1.0), weight::parse)?;
+        found += 1;
+        if !is_dynamic {
+            return draft.edge(ends, weight, |node| names.name(node));
+        }
+        let event = (words.next().map_or(Ok(0.0), weight::parse)?, weight);
+        let last =
+            events.entry(if is_directed || from < to { ends } else { [to, from] }).or_insert(event);
+        *last = if event.0 >= last.0 { event } else { *last };
+        Ok(())
     })?;
+    for (ends, (_, sign)) in events.into_iter().filter(|(_, (_, sign))| *sign > 0.0) {
+        draft.edge(ends, sign, |node| names.name(node))?;
+    }
+    if is_dynamic {
+        draft
+            .remark("edges come and go in this file; those that remain at its end are read".into());
+    }
     if let Some([declared, left, right]) = size {
-        let found = draft.summary.listed;
         if found < declared {
             return Err(Cause::Count { what: "edges", declared, found }.into());
         }
@@ -67,6 +81,7 @@ pub(super) fn read(mut text: Text, draft: &mut Draft) -> Parsed<Nodes> {
     }
     if is_bipartite {
         draft.remark("the two kinds of node are named L1, L2, … and R1, R2, …".into());
+        return Ok(Nodes::sided(names.into_vec()));
     }
     Ok(names.into_vec().into())
 }

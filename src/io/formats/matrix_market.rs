@@ -3,7 +3,7 @@
 use super::{check_count, count, for_each_line, header, node_count, node_index};
 use crate::error::Cause;
 use crate::io::draft::{Draft, Nodes};
-use crate::io::names::numbered;
+use crate::io::names::{SIDES, numbered};
 use crate::io::text::Text;
 use crate::io::{Parsed, limits, weight};
 
@@ -42,20 +42,20 @@ impl Banner {
         }
     }
 
-    /// The numbers of nodes and of entries.
-    fn size(&self, line: &str) -> Result<(usize, usize), Cause> {
+    /// The numbers of rows, columns and entries.
+    fn size(&self, line: &str) -> Result<[usize; 3], Cause> {
         let mut words = line.split_ascii_whitespace();
-        let nodes = node_count(words.next())?;
-        if count(words.next(), "the number of columns")? != nodes {
-            return Err(Cause::syntax("the size of a square matrix", line));
+        let (rows, columns) = (node_count(words.next())?, node_count(words.next())?);
+        if rows != columns && self.is_symmetric {
+            return Err(Cause::syntax("the size of a square matrix, as it is symmetric", line));
         }
         let entries = match (self.is_dense, self.is_symmetric) {
             (false, _) => count(words.next(), "the number of entries")?,
-            (true, false) => nodes.saturating_mul(nodes),
-            (true, true) => nodes.saturating_mul(nodes + 1) / 2,
+            (true, false) => rows.saturating_mul(columns),
+            (true, true) => rows.saturating_mul(rows + 1) / 2,
         };
-        limits::check_unmentioned(nodes, entries.saturating_mul(2))?;
-        Ok((nodes, entries))
+        limits::check_unmentioned(rows.max(columns), entries.saturating_mul(2))?;
+        Ok([rows, columns, entries])
     }
 }
 
@@ -68,7 +68,16 @@ pub(super) fn read(mut text: Text, draft: &mut Draft) -> Parsed<Nodes> {
             }
         }
     };
-    let (nodes, entries) = header(&mut text, |line| banner.size(line))?;
+    let [rows, columns, entries] = header(&mut text, |line| banner.size(line))?;
+    let two_mode = rows != columns || draft.options.two_mode;
+    if two_mode && banner.is_symmetric {
+        let requirement = "left out for a symmetric matrix";
+        return Err(Cause::InvalidOption { option: "two_mode", requirement }.into());
+    }
+    // The columns of a two-mode matrix are nodes of their own, after those of the rows.
+    let shift =
+        if two_mode { limits::check_nodes(rows + columns).map(|_| rows as u32)? } else { 0 };
+    let name = |node: u32| (if node < shift { node + 1 } else { node + 1 - shift }).to_string();
     let (mut found, mut row, mut column) = (0, 0, 0);
     for_each_line(&mut text, |line| {
         if line.is_empty() {
@@ -79,19 +88,28 @@ pub(super) fn read(mut text: Text, draft: &mut Draft) -> Parsed<Nodes> {
             return Err(Cause::syntax("no more entries than the size line declares", line));
         }
         if banner.is_dense {
-            draft.entry([row, column], weight::parse(line)?, |node| (node + 1).to_string())?;
+            draft.entry([row, shift + column], weight::parse(line)?, name)?;
             row += 1;
-            if row as usize == nodes {
+            if row as usize == rows {
                 column += 1;
                 row = if banner.is_symmetric { column } else { 0 };
             }
             return Ok(());
         }
         let mut words = line.split_ascii_whitespace();
-        let ends = [node_index(words.next(), nodes)?, node_index(words.next(), nodes)?];
-        draft.numbered_edge(ends, banner.has_values.then(|| words.next().unwrap_or_default()))?;
+        let ends = [node_index(words.next(), rows)?, shift + node_index(words.next(), columns)?];
+        draft.written_edge(
+            ends,
+            banner.has_values.then(|| words.next().unwrap_or_default()),
+            name,
+        )?;
         words.next().map_or(Ok(()), |extra| Err(Cause::syntax("the end of the entry", extra)))
     })?;
     check_count("entries", entries, found)?;
-    Ok(numbered(1, nodes).into())
+    if !two_mode {
+        return Ok(numbered(1, rows).into());
+    }
+    draft.remark("the rows and the columns are two kinds of node: L1, L2, … and R1, R2, …".into());
+    let side = |(mark, count)| (1..=count).map(move |number| format!("{mark}{number}").into());
+    Ok(Nodes::sided(SIDES.into_iter().zip([rows, columns]).flat_map(side).collect()))
 }

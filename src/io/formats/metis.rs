@@ -35,7 +35,7 @@ pub(super) fn read(mut text: Text, draft: &mut Draft) -> Parsed<Nodes> {
     let (mut lines, mut loops) = (0, 0);
     for_each_line(&mut text, |line| {
         if lines == header.nodes {
-            let expected = "the end of the METIS file, after its last node (see --format)";
+            let expected = "the end of the METIS file, after its last node";
             return if line.is_empty() { Ok(()) } else { Err(Cause::syntax(expected, line)) };
         }
         let mut words = line.split_ascii_whitespace().skip(header.leading_numbers);

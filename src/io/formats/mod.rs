@@ -1,15 +1,23 @@
 //! The formats, and how each is recognised.
 
 mod declared;
+mod edge_list;
 #[cfg(feature = "xml")]
 mod gexf;
 mod gml;
 #[cfg(feature = "xml")]
 mod graphml;
+#[cfg(feature = "json")]
+mod json;
 mod konect;
+mod lists;
+mod matrix;
 mod matrix_market;
 mod metis;
 mod pajek;
+mod relations;
+mod tabular;
+mod weigher;
 #[cfg(feature = "xml")]
 mod xml;
 
@@ -18,7 +26,7 @@ use std::path::Path;
 use super::draft::{Draft, Nodes};
 use super::network::no_such_column;
 use super::text::Text;
-use super::{Parsed, limits, table};
+use super::{Parsed, Reader, foreign, limits};
 use crate::error::{Cause, excerpt};
 
 /// The formats that graphs are read from.
@@ -32,7 +40,7 @@ pub enum Format {
     #[default]
     #[cfg_attr(feature = "cli", value(alias = "csv", alias = "edgelist", alias = "edges"))]
     EdgeList,
-    /// A square table of weights.
+    /// A table of weights, with a row and a column for each node.
     Matrix,
     /// The Graph Modelling Language.
     Gml,
@@ -51,10 +59,17 @@ pub enum Format {
     Metis,
     /// KONECT's `out.*`.
     Konect,
+    /// A node and its neighbours on each row.
+    #[cfg_attr(feature = "cli", value(alias = "adjlist"))]
+    AdjacencyList,
+    /// Cytoscape's Simple Interaction Format.
+    Sif,
+    /// Node-link JSON. The library needs the feature `json` for it.
+    Json,
 }
 
-const CONVERT: &str =
-    "save the graph as an edge list, GML or GraphML, or name its format with --format";
+/// A format's signature is looked for in this many lines or tags.
+const MAX_TITLE_LINES: usize = 50;
 
 impl Format {
     /// Tells the format from the start of a file, or else from its name. Any table is an edge list
@@ -64,58 +79,88 @@ impl Format {
         let first = lines.clone().next().unwrap_or_default().to_lowercase();
         let content = lines.clone().find(|line| !line.starts_with(['%', '#']));
         let content = content.unwrap_or_default().to_lowercase();
-        let is_markup = ["<?xml", "<!", "<graphml", "<gexf", "<html"]
-            .iter()
-            .any(|start| first.starts_with(start));
+        let name = name.to_lowercase();
+        let extension = Path::new(name.strip_suffix(".gz").unwrap_or(&name)).extension();
+        let extension = extension.and_then(|it| it.to_str()).unwrap_or_default();
+        let has_root = |root: &str| {
+            let tags = head.split('<').filter_map(|tag| tag.split([' ', '\n', '\t', '>']).next());
+            tags.take(MAX_TITLE_LINES).any(|tag| tag.rsplit(':').next() == Some(root))
+        };
+        let is_markup = first.starts_with('<')
+            && (["<?xml", "<!", "<html"].iter().any(|it| first.starts_with(it))
+                || has_root("graphml")
+                || has_root("gexf"));
         Ok(if first.trim_start_matches(['%', ' ']).starts_with("matrixmarket") {
             Self::MatrixMarket
         } else if konect::is_banner(&first) {
             Self::Konect
-        } else if content.starts_with("*vertices") || content.starts_with("*network") {
-            Self::Pajek
-        } else if is_markup && head.contains("<graphml") {
+        } else if is_markup && has_root("graphml") {
             Self::GraphMl
-        } else if is_markup && head.contains("<gexf") {
+        } else if is_markup && has_root("gexf") {
             Self::Gexf
+        } else if is_markup {
+            let advice = "save the graph as GraphML, GEXF or an edge list";
+            return Err(Cause::Unsupported { what: "this kind of XML or HTML", advice });
+        } else if pajek::starts(
+            &content,
+            lines.filter(|it| !it.starts_with(['%', '#'])).take(MAX_TITLE_LINES),
+        ) {
+            Self::Pajek
         } else if gml::starts(head) {
             Self::Gml
-        } else if let Some(what) =
-            is_markup.then_some("this kind of XML or HTML").or(foreign(&content))
-        {
-            return Err(Cause::Unsupported { what, advice: CONVERT });
+        } else if is_json(head) {
+            Self::Json
+        } else if let Some(refusal) = foreign::text(head, &content, extension) {
+            return Err(refusal);
         } else {
-            Self::of_name(name)?
+            Self::of_extension(extension)
         })
     }
 
-    fn of_name(name: &str) -> Result<Self, Cause> {
-        let name = name.to_lowercase();
-        let extension = Path::new(name.strip_suffix(".gz").unwrap_or(&name)).extension();
-        let unsupported = |what| Err(Cause::Unsupported { what, advice: CONVERT });
-        match extension.and_then(|extension| extension.to_str()) {
-            Some("graph" | "metis") => Ok(Self::Metis),
-            Some("gml") => Ok(Self::Gml),
-            Some("graphml") => Ok(Self::GraphMl),
-            Some("gexf") => Ok(Self::Gexf),
-            Some("mtx") => Ok(Self::MatrixMarket),
-            // These would pass for edge lists.
-            Some("adjlist" | "lgl") => unsupported("a list of each node's neighbours"),
-            Some("sif") => unsupported("Cytoscape's SIF"),
-            _ => Ok(Self::EdgeList),
+    fn of_extension(extension: &str) -> Self {
+        match extension {
+            "graph" | "metis" => Self::Metis,
+            "gml" => Self::Gml,
+            "graphml" => Self::GraphMl,
+            "gexf" => Self::Gexf,
+            "mtx" => Self::MatrixMarket,
+            "adjlist" => Self::AdjacencyList,
+            "sif" => Self::Sif,
+            "json" => Self::Json,
+            _ => Self::EdgeList,
+        }
+    }
+
+    /// Refuses the options that would be without effect on this format.
+    fn check(self, options: &Reader) -> Result<(), Cause> {
+        use Format::*;
+        let left_out = |option| {
+            Err(Cause::InvalidOption { option, requirement: "left out for a file of this format" })
+        };
+        match &options.weight {
+            Some(name)
+                if name != "weight"
+                    && !matches!(self, EdgeList | Matrix | Gml | GraphMl | Gexf | Json) =>
+            {
+                Err(no_such_column(name, ["weight"].into_iter()))
+            }
+            _ if options.two_mode
+                && !matches!(self, EdgeList | Matrix | AdjacencyList | MatrixMarket | Konect) =>
+            {
+                left_out("two_mode")
+            }
+            _ if !options.relations.is_empty() && !matches!(self, Pajek | Sif) => {
+                left_out("relation")
+            }
+            _ => Ok(()),
         }
     }
 
     pub(super) fn parse(self, text: Text, draft: &mut Draft) -> Parsed<Nodes> {
         draft.summary.format = self;
-        let has_no_names =
-            matches!(self, Self::Pajek | Self::MatrixMarket | Self::Metis | Self::Konect);
-        if let Some(name) =
-            draft.options.weight.as_ref().filter(|name| has_no_names && *name != "weight")
-        {
-            return Err(no_such_column(name, ["weight"].into_iter()).into());
-        }
+        self.check(draft.options)?;
         match self {
-            Self::EdgeList | Self::Matrix => table::read(text, draft),
+            Self::EdgeList | Self::Matrix => tabular::read(text, draft),
             Self::Gml => gml::read(&text.into_document()?, draft),
             #[cfg(feature = "xml")]
             Self::GraphMl => graphml::read(&text.into_document()?, draft),
@@ -129,27 +174,24 @@ impl Format {
             Self::MatrixMarket => matrix_market::read(text, draft),
             Self::Metis => metis::read(text, draft),
             Self::Konect => konect::read(text, draft),
+            Self::AdjacencyList => lists::read_adjacency(text, draft),
+            Self::Sif => lists::read_sif(text, draft),
+            #[cfg(feature = "json")]
+            Self::Json => json::read(&text.into_document()?, draft),
+            #[cfg(not(feature = "json"))]
+            Self::Json => {
+                Err(Cause::Unsupported { what: "JSON", advice: "enable the feature `json`" }.into())
+            }
         }
     }
 }
 
-/// The name of a format that is not read, if this is its first line.
-fn foreign(line: &str) -> Option<&'static str> {
-    let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
-    if matches!(line, "{" | "[") || starts(&["{\"", "[{", "[["]) {
-        Some("JSON")
-    } else if starts(&["graph", "digraph", "strict "])
-        && line.contains('{')
-        && !line.contains(['\'', '}'])
-    {
-        Some("Graphviz's DOT")
-    } else if line == "dl" || starts(&["dl n=", "dl n ="]) {
-        Some("UCINET's DL")
-    } else if starts(&["nodedef>"]) {
-        Some("GDF")
-    } else {
-        None
-    }
+fn is_json(head: &str) -> bool {
+    let mut marks = head.bytes().filter(|byte| !byte.is_ascii_whitespace());
+    matches!(
+        (marks.next(), marks.next()),
+        (Some(b'{'), Some(b'"')) | (Some(b'['), Some(b'{' | b'['))
+    )
 }
 
 /// A whole number in a header, or an error that says what was `expected`.

@@ -1,19 +1,20 @@
 //! Pajek: `*Vertices`, and then any sections of edges, arcs, lists of neighbours and matrices.
+//!
+//! Infomap adds `*Links` and `*Bipartite`, and need not count its vertices or number them from 1.
 
 use super::declared::{name_by_labels, set_attribute};
+use super::relations::Relations;
 use super::{check_count, count, for_each_line, node_count, node_index};
 use crate::error::{Cause, excerpt};
 use crate::io::draft::{Draft, Nodes};
-use crate::io::names::numbered;
+use crate::io::names::{Names, numbered};
 use crate::io::network::Attributes;
-use crate::io::row::{BLANKS, Row, Split};
 use crate::io::text::Text;
 use crate::io::{Parsed, limits, weight};
 
-#[derive(Default)]
 enum Section {
-    #[default]
-    Start,
+    /// Titles, and sections that are of no use here.
+    Prose,
     Vertices,
     Edges,
     Lists,
@@ -24,68 +25,155 @@ enum Section {
     Ignored,
 }
 
-#[derive(Default)]
-struct Parser {
+struct Parser<'a> {
     section: Section,
+    /// The number of vertices, if the file numbers them from 1.
     nodes: Option<usize>,
-    /// In a two-mode network, the nodes of the first kind.
+    /// Their ids otherwise.
+    ids: Names,
+    has_vertices: bool,
+    /// In a two-mode network, the number of the last vertex of the first kind.
     first_mode: Option<usize>,
     attributes: Attributes,
     vertex_lines: usize,
+    edge_lines: usize,
     has_edge_section: bool,
-    row: Row,
+    relations: Relations<'a>,
+    /// The relation of this section's edges.
+    relation: Option<usize>,
+}
+
+/// Whether a file is Pajek's, from its first line in lower case or from those below a title.
+pub(super) fn starts<'a>(first: &str, mut lines: impl Iterator<Item = &'a str>) -> bool {
+    let counts_vertices = |line: &str| {
+        let (keyword, rest) = line.split_once([' ', '\t']).unwrap_or_default();
+        keyword.eq_ignore_ascii_case("*vertices") && rest.trim_start().starts_with(char::is_numeric)
+    };
+    let openings = [
+        "*vertices",
+        "*network",
+        "*nodes",
+        "*links",
+        "*bipartite",
+        "*multilayer",
+        "*intra",
+        "*states",
+    ];
+    openings.iter().any(|opening| first.starts_with(opening)) || lines.any(counts_vertices)
 }
 
 pub(super) fn read(mut text: Text, draft: &mut Draft) -> Parsed<Nodes> {
-    let mut parser = Parser::default();
+    let mut parser = Parser {
+        section: Section::Prose,
+        nodes: None,
+        ids: Names::default(),
+        has_vertices: false,
+        first_mode: None,
+        attributes: Attributes::new(),
+        vertex_lines: 0,
+        edge_lines: 0,
+        has_edge_section: false,
+        relations: Relations::new(draft.options, false),
+        relation: None,
+    };
     for_each_line(&mut text, |line| match line.as_bytes() {
         [] | [b'#', ..] => Ok(()),
         [b'*', ..] => parser.begin(line),
         _ => parser.read(line, draft),
     })?;
     parser.end_section()?;
-    let Some(nodes) = parser.nodes.filter(|_| parser.has_edge_section) else {
+    if !parser.has_edge_section {
         return Err(Cause::Truncated("its *Edges or *Arcs").into());
-    };
-    limits::check_unmentioned(nodes, parser.vertex_lines + 2 * draft.summary.listed)?;
-    Ok(name_by_labels(numbered(1, nodes), parser.attributes, draft))
+    }
+    parser.relations.finish(draft)?;
+    let mentions = parser.vertex_lines + 2 * draft.summary.listed.max(parser.edge_lines);
+    limits::check_unmentioned(parser.nodes.unwrap_or(0), mentions)?;
+    let ids = parser.nodes.map_or_else(|| parser.ids.into_vec(), |nodes| numbered(1, nodes));
+    let is_second = |id: &str, first: usize| id.parse().is_ok_and(|number: usize| number > first);
+    let sides = parser.first_mode.map(|first| ids.iter().map(|id| is_second(id, first)).collect());
+    Ok(Nodes { sides, ..name_by_labels(ids, parser.attributes, draft) })
 }
 
-impl Parser {
+impl Parser<'_> {
     fn begin(&mut self, line: &str) -> Result<(), Cause> {
-        let (keyword, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-        let keyword = keyword.to_lowercase();
+        let (keyword, rest) = line.split_at(line.find([' ', '\t', ':']).unwrap_or(line.len()));
+        let (keyword, rest) = (keyword.to_lowercase(), rest.trim());
         if keyword == "*vertices"
             && matches!(self.section, Section::Values(_, 0) | Section::Ignored)
         {
             return Ok(());
         }
         self.end_section()?;
-        self.section = match (&*keyword, self.nodes) {
-            ("*network", None) => Section::Start,
-            ("*vertices", None) => {
-                let mut words = rest.split_ascii_whitespace();
-                let nodes = node_count(words.next())?;
+        let mut words = rest.split_ascii_whitespace();
+        self.section = match &*keyword {
+            "*network" | "*vertices" | "*nodes" if self.has_vertices || self.has_edge_section => {
+                return Err(super::declared::SECOND_GRAPH);
+            }
+            "*vertices" | "*nodes" => {
+                self.nodes = words.next().map(|word| node_count(Some(word))).transpose()?;
                 let first_mode = count(words.next(), "").ok();
-                self.first_mode = first_mode.filter(|first| (1..nodes).contains(first));
-                self.nodes = Some(nodes);
+                self.first_mode =
+                    first_mode.filter(|first| (1..self.nodes.unwrap_or(0)).contains(first));
+                self.has_vertices = true;
                 Section::Vertices
             }
-            (_, None) => return Err(Cause::syntax("*Vertices", line)),
-            ("*network" | "*vertices", _) => return Err(super::declared::SECOND_GRAPH),
-            ("*edges" | "*arcs", _) => Section::Edges,
-            ("*edgeslist" | "*arcslist", _) => Section::Lists,
-            ("*matrix", _) => Section::Matrix(0),
-            ("*partition" | "*vector", _) => match rest.trim().trim_matches('"') {
+            "*edges" | "*arcs" | "*links" => Section::Edges,
+            "*bipartite" => {
+                let second = count(words.next(), "the first vertex of the second kind")?;
+                self.first_mode = Some(second.saturating_sub(1));
+                Section::Edges
+            }
+            "*edgeslist" | "*arcslist" => Section::Lists,
+            "*matrix" | "*partition" | "*vector" if self.nodes.is_none() => {
+                return Err(Cause::syntax("*Vertices with their number", line));
+            }
+            "*matrix" => Section::Matrix(0),
+            "*partition" | "*vector" => match rest.trim_matches('"') {
                 "" => Section::Values(keyword[1..].into(), 0),
                 name => Section::Values(excerpt(name), 0),
             },
-            ("*permutation" | "*cluster" | "*hierarchy", _) => Section::Ignored,
-            _ => return Err(Cause::syntax("a section such as *Edges, *Arcs or *Matrix", line)),
+            "*permutation" | "*cluster" | "*hierarchy" => Section::Ignored,
+            "*multilayer" | "*multiplex" | "*intra" | "*inter" | "*states" => {
+                let advice = "save the edges of one layer, or of all, as an edge list";
+                return Err(Cause::Unsupported {
+                    what: "Infomap's network of layers or states",
+                    advice,
+                });
+            }
+            _ => Section::Prose,
         };
-        self.has_edge_section |=
-            matches!(self.section, Section::Edges | Section::Lists | Section::Matrix(_));
+        if matches!(self.section, Section::Edges | Section::Lists | Section::Matrix(_)) {
+            self.has_edge_section = true;
+            self.relation = rest
+                .strip_prefix(':')
+                .map(|relation| {
+                    let (id, name) =
+                        relation.trim().split_once([' ', '\t']).unwrap_or((relation.trim(), ""));
+                    self.relations.declare(id, name.trim().trim_matches('"'))
+                })
+                .transpose()?;
+        }
         Ok(())
+    }
+
+    #[inline]
+    fn node(&mut self, word: Option<&str>) -> Result<u32, Cause> {
+        match self.nodes {
+            Some(nodes) => node_index(word, nodes),
+            None => count(word, "the number of a node")
+                .and_then(|_| self.ids.node(word.unwrap_or_default())),
+        }
+    }
+
+    /// Whether to read the edges of a line, which may name its own relation.
+    #[inline]
+    fn keeps(&mut self, own: Option<&str>) -> Result<bool, Cause> {
+        let own = own.map(|id| self.relations.declare(id, "")).transpose()?;
+        self.edge_lines += 1;
+        Ok(match own.or(self.relation) {
+            Some(relation) => self.relations.keeps(relation),
+            None => self.relations.keeps_others(),
+        })
     }
 
     fn end_section(&self) -> Result<(), Cause> {
@@ -101,68 +189,127 @@ impl Parser {
 
     fn matrix_shape(&self) -> (usize, usize) {
         let nodes = self.nodes.unwrap_or(0);
-        self.first_mode.map_or((nodes, nodes), |first| (first, nodes - first))
+        self.first_mode
+            .filter(|&first| first < nodes)
+            .map_or((nodes, nodes), |first| (first, nodes - first))
     }
 
     fn read(&mut self, line: &str, draft: &mut Draft) -> Result<(), Cause> {
-        let (nodes, (rows, columns)) = (self.nodes.unwrap_or(0), self.matrix_shape());
-        let mut words = line.split_ascii_whitespace();
-        match &mut self.section {
-            Section::Start => Err(Cause::syntax("*Vertices", line)),
-            Section::Ignored => Ok(()),
-            Section::Vertices => self.read_vertex(line, nodes),
-            Section::Edges => {
-                // In a network of several relations, a line may start with one, as in `2:`.
-                let mut words = words.skip_while(|word| word.ends_with(':'));
-                let ends = [node_index(words.next(), nodes)?, node_index(words.next(), nodes)?];
-                let third = words.next();
+        let mut words = line.split_ascii_whitespace().peekable();
+        match self.section {
+            // What looks like edges must not be lost to a section that is misspelt or unknown.
+            Section::Prose if self.has_vertices && words.clone().take(2).all(weight::is_number) => {
+                Err(Cause::syntax("numbers only below *Edges, *Arcs, *Matrix and the like", line))
+            }
+            Section::Prose | Section::Ignored => Ok(()),
+            Section::Vertices => self.read_vertex(line),
+            Section::Edges | Section::Lists => {
+                let relation = words.next_if(|word| word.ends_with(':'));
+                if !self.keeps(relation.map(|id| id.trim_end_matches(':')))? {
+                    return Ok(());
+                }
+                let from = self.node(words.next())?;
+                if matches!(self.section, Section::Lists) {
+                    return words.try_for_each(|to| self.edge(from, Some(to), None, draft));
+                }
+                let (to, third) = (words.next(), words.next());
                 // Drawing parameters, such as `c Blue`, may follow the ends directly.
                 let is_parameter =
                     |word: &str| word.starts_with(char::is_alphabetic) && !weight::is_gap(word);
                 let has_parameter = third.is_some_and(is_parameter) && words.next().is_some();
-                draft.numbered_edge(
-                    ends,
+                self.edge(
+                    from,
+                    to,
                     third.filter(|word| !has_parameter && !word.starts_with('[')),
+                    draft,
                 )
             }
-            Section::Lists => {
-                let from = node_index(words.next(), nodes)?;
-                words.try_for_each(|to| {
-                    draft.numbered_edge([from, node_index(Some(to), nodes)?], None)
-                })
-            }
-            Section::Matrix(found) => words.try_for_each(|word| {
-                if *found >= rows.saturating_mul(columns) {
-                    return Err(Cause::syntax("the end of the matrix", word));
-                }
-                let ends = [*found / columns, nodes - columns + *found % columns];
-                *found += 1;
-                draft.entry(ends.map(|end| end as u32), weight::parse(word)?, |node| {
-                    (node + 1).to_string()
-                })
-            }),
-            Section::Values(name, found) => {
+            Section::Matrix(found) => self.read_entries(words, found, draft),
+            Section::Values(ref name, ref mut found) => {
                 *found += 1;
                 set_attribute(&mut self.attributes, name, *found as u32 - 1, line)
             }
         }
     }
 
-    /// `number "label" x y z`, and drawing parameters that are of no use here.
-    fn read_vertex(&mut self, line: &str, nodes: usize) -> Result<(), Cause> {
-        if self.row.split(0, line, BLANKS) != Split::Complete {
-            return Err(Cause::syntax("a closing quote", line));
+    #[inline]
+    fn edge(
+        &mut self,
+        from: u32,
+        to: Option<&str>,
+        weight: Option<&str>,
+        draft: &mut Draft,
+    ) -> Result<(), Cause> {
+        let ends = [from, self.node(to)?];
+        match self.nodes {
+            Some(_) => draft.numbered_edge(ends, weight),
+            None => draft.written_edge(ends, weight, |node| self.ids.name(node)),
         }
-        let node = node_index(Some(self.row.cell(0)), nodes)?;
+    }
+
+    fn read_entries<'w>(
+        &mut self,
+        words: impl Iterator<Item = &'w str>,
+        mut found: usize,
+        draft: &mut Draft,
+    ) -> Result<(), Cause> {
+        let (nodes, (rows, columns)) = (self.nodes.unwrap_or(0), self.matrix_shape());
+        let is_kept = self.keeps(None)?;
+        for word in words {
+            if found >= rows.saturating_mul(columns) {
+                return Err(Cause::syntax("the end of the matrix", word));
+            }
+            let ends = [found / columns, nodes - columns + found % columns].map(|end| end as u32);
+            let entry = if is_kept { weight::parse(word)? } else { 0.0 };
+            draft.entry(ends, entry, |node| (node + 1).to_string())?;
+            found += 1;
+        }
+        self.section = Section::Matrix(found);
+        Ok(())
+    }
+
+    /// `number "label" x y z`, and drawing parameters that are of no use here.
+    fn read_vertex(&mut self, line: &str) -> Result<(), Cause> {
+        let (id, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+        if id == "0" && self.vertex_lines == 0 {
+            self.nodes = None;
+        }
+        let node = self.node(Some(id))?;
         if self.attributes.get("label").is_some_and(|labels| labels.values.contains_key(&node)) {
-            return Err(Cause::RepeatedNode(excerpt(self.row.cell(0))));
+            return Err(Cause::RepeatedNode(excerpt(id)));
         }
         self.vertex_lines += 1;
-        let coordinates = self.row.cells().skip(2).take_while(|cell| weight::is_number(cell));
-        let values = self.row.cells().skip(1).take(1).chain(coordinates);
-        (["label", "x", "y", "z"].into_iter().zip(values)).try_for_each(|(name, value)| {
-            // Pajek and igraph write a quote as `&#34;`.
-            set_attribute(&mut self.attributes, name, node, &super::gml::unescape(value))
-        })
+        let (label, rest) =
+            label(rest.trim_start()).ok_or_else(|| Cause::syntax("a closing quote", line))?;
+        let coordinates = rest.split_ascii_whitespace().take_while(|word| weight::is_number(word));
+        // Pajek and igraph write a quote as `&#34;`.
+        let label = super::gml::unescape(&label);
+        let values = Some(&*label).filter(|label| !label.is_empty()).into_iter().chain(coordinates);
+        let names = ["label", "x", "y", "z"].into_iter().skip(usize::from(label.is_empty()));
+        names
+            .zip(values)
+            .try_for_each(|(name, value)| set_attribute(&mut self.attributes, name, node, value))
     }
+}
+
+/// The label that a text starts with, and the rest. NetworkX escapes `"` and `\` by a backslash.
+fn label(text: &str) -> Option<(String, &str)> {
+    let Some(quoted) = text.strip_prefix('"') else {
+        let (label, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
+        return Some((label.into(), rest));
+    };
+    let (mut label, mut letters) = (String::new(), quoted.chars());
+    while let Some(letter) = letters.next() {
+        let rest = letters.as_str();
+        let is_escape = match (letter, rest.as_bytes()) {
+            // In other programs' labels, a backslash before the last quote is just a backslash.
+            ('\\', [b'"', after @ ..]) => after.contains(&b'"'),
+            ('\\', [b'\\', ..]) | ('"', [b'"', ..]) => true,
+            // Older writers leave inner quotes as they are.
+            ('"', [] | [b' ' | b'\t', ..]) => return Some((label, rest)),
+            _ => false,
+        };
+        label.extend(if is_escape { letters.next() } else { Some(letter) });
+    }
+    None
 }

@@ -1,30 +1,25 @@
 //! Which columns of an edge list hold its ends and its weights.
+//!
+//! A reading is accepted only if no other fits. Otherwise each one that might is offered.
 
-use super::{MAX_HEADINGS, Table, header};
-use crate::error::{Cause, excerpt};
-use crate::io::draft::Draft;
+use super::{Table, offers};
+use crate::error::{Cause, Remedy};
+use crate::io::headings::{self, MAX_HEADINGS};
 use crate::io::network::no_such_column;
 use crate::io::row::{BLANKS, Row};
-use crate::io::weight::{self, is_number, keyword, rank_in};
+use crate::io::weight::{self, is_gap, is_number, keyword};
 use crate::io::{Parsed, Reader};
 
 const ARROWS: [&str; 6] = ["-", "--", "->", "<->", "–", "→"];
-const CHOOSE_COLUMNS: &str = "choose with --columns and --weight or --unweighted, or see \
-    --separator and --format";
+/// Ends without the usual headings are looked for in this many columns.
+const MAX_CANDIDATES: usize = 30;
 
-pub(super) struct Columns {
-    pub(super) ends: [usize; 2],
-    pub(super) weights: Weights,
-    pub(super) header: Option<Row>,
-    /// The most cells that a row may have.
-    pub(super) width: usize,
-    /// 1 if each row starts with a number that has no heading, as R writes them.
-    shift: usize,
-}
-
+/// Where the rows have their weights.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Weights {
+pub(in crate::io) enum Weights {
     None,
+    /// None, although this column has numbers.
+    Unused(usize),
     Column(usize),
     /// A last column that rows may lack.
     Optional(usize),
@@ -32,198 +27,226 @@ pub(super) enum Weights {
     Dictionary,
 }
 
+pub(in crate::io) struct Columns {
+    /// One column twice if it has both ends, as in Cytoscape's `a (pp) b`.
+    pub(in crate::io) ends: [usize; 2],
+    pub(in crate::io) weights: Weights,
+    pub(in crate::io) header: Option<Row>,
+    /// The most cells that a row may have.
+    pub(in crate::io) width: usize,
+    /// 1 if each row starts with a number that has no heading, as R writes them.
+    shift: usize,
+    /// The columns that hold more than row numbers, arrows or nothing.
+    filled: Vec<usize>,
+    /// Whether there are headings, and they do more than count the columns.
+    is_headed: bool,
+}
+
 impl Columns {
-    /// Takes the header off the table, if it has one.
-    pub(super) fn detect(table: &mut Table, draft: &mut Draft) -> Parsed<Self> {
-        let options = draft.options;
-        let header = take_header(table, draft);
+    pub(in crate::io) fn detect(
+        table: &Table,
+        header: Option<Row>,
+        options: &Reader,
+    ) -> Parsed<Self> {
         let first = table.sample.front().ok_or(Cause::Empty)?;
+        let has_blanks = matches!(table.separator, BLANKS | b'\t');
         // A first row may end in an empty cell that others fill, or in a needless separator.
         let widest = table.sample.iter().map(Row::width).max().unwrap_or(0);
         let width = header.as_ref().map_or(first.len().min(widest), Row::width);
         let is_numbered = table.sample.iter().all(|row| row.width() == width + 1)
-            && matches!(table.separator, BLANKS | b'\t')
-            && header::counts_from(1, table.sample.iter().map(|row| row.cell(0)));
-        let shift = usize::from(is_numbered);
-        let mut columns =
-            Self { ends: [0, 1], weights: Weights::None, header, width: width + shift, shift };
-        if columns.header.is_none() && matches!(table.separator, BLANKS | b'\t') {
-            columns.width = columns.width.max(3);
-        }
-        let line = columns.header.as_ref().unwrap_or(first).line;
-        columns.ends = columns.find_ends(table, options).map_err(|cause| cause.at(line))?;
+            && headings::counts_from(1, table.column(0));
+        let shift = usize::from(has_blanks && is_numbered);
+        let width = if header.is_none() && has_blanks { width.max(3) } else { width + shift };
+        let start = shift + header.as_ref().map_or(0, Row::indent);
+        let is_filled =
+            |&at: &usize| table.column(at).any(|it| !it.is_empty() && !ARROWS.contains(&it));
+        let filled = (start..width.min(MAX_HEADINGS)).filter(is_filled).collect();
+        let is_headed = header.as_ref().is_some_and(|row| !headings::are_placeholders(row));
+        let line = header.as_ref().unwrap_or(first).line;
+        let weights = Weights::None;
+        let mut columns = Self { ends: [0, 1], weights, header, width, shift, filled, is_headed };
+
+        let ends = columns.find_ends(table, options);
+        columns.ends =
+            ends.map_err(|it| it.at(line).offer(offers::ends(table, &columns, options)))?;
         if options.reads_weights() {
-            columns.weights = columns.find_weights(table, draft).map_err(|cause| cause.at(line))?;
+            let weights = columns.find_weights(table, options);
+            let offers =
+                || offers::weights(table, &columns, columns.ends, &Remedy::new("for edges"));
+            columns.weights = weights.map_err(|cause| cause.at(line).offer(offers()))?;
         }
         Ok(columns)
     }
 
-    /// The names in a row, if it has the table's shape.
-    #[inline]
-    pub(super) fn ends_of<'a>(&self, row: &'a Row) -> Parsed<[&'a str; 2]> {
-        let [source, target] = [row.cell(self.ends[0]), row.cell(self.ends[1])];
-        if source.is_empty() || target.is_empty() {
-            let expected = "the names of two nodes (see --separator, --header and --columns)";
-            return Err(Cause::syntax(expected, &row.excerpt()).at(row.line));
-        }
-        if row.len() > self.width && row.width() > self.width {
-            return Err(Cause::Ragged { expected: self.width, found: row.width() }.at(row.line));
-        }
-        Ok([source, target])
+    /// The heading of each column.
+    fn headings(&self) -> impl Iterator<Item = &str> + Clone {
+        std::iter::repeat_n("", self.shift).chain(self.header.iter().flat_map(Row::cells))
     }
 
-    /// Each heading with its column.
-    fn headings(&self) -> impl Iterator<Item = (usize, &str)> {
-        (self.shift..).zip(self.header.iter().flat_map(Row::cells))
+    pub(in crate::io) fn heading(&self, column: usize) -> &str {
+        self.headings().nth(column).unwrap_or_default()
     }
 
-    pub(super) fn title(&self, column: usize) -> String {
-        let heading = self.headings().find(|&(at, heading)| at == column && !heading.is_empty());
-        heading.map_or_else(|| format!("column {}", column + 1), |(_, heading)| excerpt(heading))
+    pub(in crate::io) fn title(&self, column: usize) -> String {
+        headings::title(self.heading(column), column)
     }
 
-    fn best(&self, wanted: Option<&str>) -> Option<usize> {
-        let ranked = |(column, heading)| Some((weight::rank(heading, wanted)?, column));
-        self.headings().filter_map(ranked).min().map(|(_, column)| column)
+    /// The column with one of the usual headings for weights.
+    pub(super) fn usual_weights(&self) -> Option<usize> {
+        let ranked = |(heading, column)| Some((weight::rank(heading, None)?, column));
+        self.headings().zip(0..).filter_map(ranked).min().map(|(_, column)| column)
     }
 
-    /// The column with this heading, or this number from 1.
     fn named(&self, name: &str) -> Result<usize, Cause> {
-        let numbered = name.parse().ok().filter(|number| (1..=self.width).contains(number));
-        self.best(Some(name)).or(numbered.map(|number: usize| number - 1)).ok_or_else(|| {
-            if self.header.is_some() {
-                return no_such_column(name, self.headings().map(|(_, heading)| heading));
-            }
-            let available = format!("no header, and columns 1 to {}", self.width);
-            Cause::NoSuchColumn { name: name.to_owned(), available }
-        })
+        headings::find(self.headings(), name, self.width)
+            .ok_or_else(|| no_such_column(name, self.headings()))
+    }
+
+    pub(super) fn named_ends(&self) -> Option<([usize; 2], bool)> {
+        let ends = headings::ends(self.header.as_ref().filter(|_| self.is_headed)?)?;
+        Some((ends.columns.map(|column| column + self.shift), ends.is_sure))
+    }
+
+    /// The columns that could hold ends, since they do not hold the weights.
+    pub(super) fn candidates(&self, options: &Reader) -> Vec<usize> {
+        let weight =
+            options.weight.as_ref().map_or(self.usual_weights(), |name| self.named(name).ok());
+        self.filled.iter().copied().filter(|&at| Some(at) != weight).take(MAX_CANDIDATES).collect()
     }
 
     fn find_ends(&self, table: &Table, options: &Reader) -> Result<[usize; 2], Cause> {
         if let Some([source, target]) = &options.columns {
             return Ok([self.named(source)?, self.named(target)?]);
+        } else if let Some((ends, true)) = self.named_ends() {
+            return Ok(ends);
         }
-        let Some(header) = &self.header else {
-            check_separator(table, options)?;
-            let has_arrows = table.sample.iter().all(|row| ARROWS.contains(&row.cell(1)));
-            return Ok(if has_arrows { [0, 2] } else { [0, 1] });
-        };
-        if let Some(ends) = header::known_ends(header) {
-            return Ok(ends.map(|column| column + self.shift));
+        let free = self.candidates(options);
+        let is_joined = |&&at: &&usize| table.column(at).all(|cell| joined_ends(cell).is_some());
+        if let Some(&column) = free.iter().find(|at| is_joined(at) && self.heading(**at) == "name")
+        {
+            return Ok([column; 2]);
         }
-        let weight = self.best(options.weight.as_deref());
-        let mut free = (self.shift + header.indent()..self.width).filter(|&at| Some(at) != weight);
-        let are_alike = |one, other| table.is_numeric(one, 0) == table.is_numeric(other, 0);
-        let has_row_ids = rank_in("id index edge edgeid", &keyword(header.cell(0))).is_some();
-        match (free.next(), free.next(), free.next()) {
-            (Some(source), Some(target), None) => Ok([source, target]),
-            (Some(source), Some(target), _) if are_alike(source, target) && !has_row_ids => {
-                Ok([source, target])
+        let pairs = table.overlapping_pairs(&free);
+        let alike = |one, other| table.is_numeric(one, 0) == table.is_numeric(other, 0);
+        let ends = match (self.named_ends(), &free[..]) {
+            (Some((ends, _)), _)
+                if pairs.iter().all(|it| it.iter().any(|at| ends.contains(at))) =>
+            {
+                ends
             }
+            (None, &[source, target]) => [source, target],
+            (None, &[a, b, c]) if !self.is_headed && is_weighted_list(table, [a, b, c]) => [a, b],
+            (None, &[a, b, ..]) if pairs == [[a, b]] => [a, b],
+            (None, &[a, b, ref rest @ ..])
+                if pairs.is_empty() && alike(a, b) && !rest.iter().any(|&at| alike(a, at)) =>
+            {
+                [a, b]
+            }
+            (_, [] | [_]) => return Err(Cause::ambiguous("no two columns hold the ends of edges")),
             _ => {
-                let doubt =
-                    format!("the headings {:?} name no source and target", header.excerpt());
-                Err(Cause::Ambiguous { doubt, advice: CHOOSE_COLUMNS })
+                return Err(Cause::ambiguous("it is unclear which columns hold the ends of edges"));
             }
+        };
+        if !options.two_mode && self.may_have_two_modes(table, ends) {
+            let [one, other] = ends.map(|column| self.title(column));
+            return Err(Cause::ambiguous(format!(
+                "a number may mean the same node under {one} and {other}, or two kinds of node"
+            )));
         }
+        Ok(ends)
     }
 
-    fn find_weights(&self, table: &Table, draft: &mut Draft) -> Result<Weights, Cause> {
+    /// Whether columns that share numbers may count different things, such as users and items.
+    pub(super) fn may_have_two_modes(
+        &self,
+        table: &Table,
+        ends @ [one, other]: [usize; 2],
+    ) -> bool {
+        let has_loops = table.sample.iter().any(|row| row.cell(one) == row.cell(other));
+        (self.is_headed && self.named_ends().is_none())
+            && (table.is_numeric(one, 0) && table.is_numeric(other, 0) && table.overlap(ends).0 > 0)
+            && (has_loops || headings::name_two_kinds(ends.map(|column| self.heading(column))))
+    }
+
+    /// The columns besides the ends that could hold weights.
+    pub(super) fn amounts<'a>(
+        &'a self,
+        table: &'a Table,
+        ends: [usize; 2],
+    ) -> impl Iterator<Item = usize> {
+        self.filled.iter().copied().filter(move |&at| {
+            let has_amounts = table.is_numeric(at, 0) || table.has_denials(at);
+            has_amounts && !ends.contains(&at) && keyword(self.heading(at)) != "id"
+        })
+    }
+
+    fn find_weights(&self, table: &Table, options: &Reader) -> Result<Weights, Cause> {
+        let ends = self.ends;
         if table.sample[0].cell(2).starts_with('{') && self.header.is_none() {
             return Ok(Weights::Dictionary);
-        }
-        if let Some(name) = &draft.options.weight {
+        } else if let Some(name) = &options.weight {
             return self.named(name).map(Weights::Column);
-        }
-        let Some(header) = &self.header else { return self.weights_by_position(table) };
-        if let Some(column) = self.best(None).filter(|column| !self.ends.contains(column)) {
+        } else if let Some(column) = self.usual_weights().filter(|column| !ends.contains(column)) {
             return Ok(Weights::Column(column));
         }
-        let mut spare = self.headings().take(MAX_HEADINGS).filter(|(column, heading)| {
-            !self.ends.contains(column) && !matches!(&*keyword(heading), "" | "id")
-        });
-        if let Some((column, _)) = spare.find(|&(column, _)| table.is_numeric(column, 0)) {
-            let doubt = format!("the numbers under {:?} may be weights", self.title(column));
-            if header::known_ends(header).is_none() && draft.options.columns.is_none() {
-                return Err(Cause::Ambiguous { doubt, advice: CHOOSE_COLUMNS });
+        let doubt = |column, what| Err(Cause::ambiguous(format!("{} {what}", self.title(column))));
+        let spare: Vec<usize> = self.amounts(table, ends).collect();
+        if self.is_headed {
+            let is_named = self.named_ends().is_some() || options.columns.is_some();
+            if let Some(&column) = spare.iter().find(|&&at| !is_named || table.has_denials(at)) {
+                return doubt(column, "may hold weights, or say which rows are edges, or neither");
             }
-            draft.remark(format!("{doubt}, but are not used unless --weight names them"));
+            return Ok(spare.first().map_or(Weights::None, |&column| Weights::Unused(column)));
         }
-        Ok(Weights::None)
+        // Without headings, the weights follow the ends, and no other column could hold them.
+        let column = ends[0].max(ends[1]) + 1;
+        let mut cells = table.column(column).filter(|cell| !is_gap(cell)).peekable();
+        let has_words = cells.peek().is_some() && !cells.any(is_number);
+        let rival = spare.iter().find(|&&at| at > column && !table.has_unix_times(at));
+        match rival {
+            Some(&rival) => doubt(rival, "may hold the weights, or something else"),
+            None if column >= self.width || (has_words && options.columns.is_some()) => {
+                Ok(Weights::None)
+            }
+            None if has_words => {
+                doubt(column, "has words: kinds of edge, or parts of unquoted names")
+            }
+            None if table.has_times(column, ends) => doubt(column, "may hold times, or weights"),
+            None if matches!(table.separator, BLANKS | b'\t') => Ok(Weights::Optional(column)),
+            None => Ok(Weights::Column(column)),
+        }
     }
 
-    /// Without headings, the weights follow the ends, unless another column could hold them too.
-    fn weights_by_position(&self, table: &Table) -> Result<Weights, Cause> {
-        let column = self.ends[0].max(self.ends[1]) + 1;
-        if column >= self.width {
-            return Ok(Weights::None);
-        }
-        let is_rival = |other: usize| table.is_numeric(other, 0) && !has_times(table, other);
-        let is_word = |row: &Row| !weight::is_gap(row.cell(column)) && !is_number(row.cell(column));
-        let doubt = if table.sample.iter().all(is_word) {
-            "holds words, so it may be a kind of edge, or part of a name with spaces"
-        } else if has_times(table, column) {
-            "may hold times rather than weights"
-        } else if (column + 1..self.width.min(MAX_HEADINGS)).any(is_rival) {
-            "is not the only one that may hold the weights, and the table is no square matrix"
-        } else if column + 1 == self.width && matches!(table.separator, BLANKS | b'\t') {
-            return Ok(Weights::Optional(column));
-        } else {
-            return Ok(Weights::Column(column));
-        };
-        let doubt = format!("column {} {doubt}", column + 1);
-        Err(Cause::Ambiguous { doubt, advice: CHOOSE_COLUMNS })
+    /// What an option calls this column.
+    pub(in crate::io) fn key(&self, column: usize) -> String {
+        headings::key(self.heading(column), column, |name| self.named(name).ok())
     }
 }
 
-fn take_header(table: &mut Table, draft: &mut Draft) -> Option<Row> {
-    let options = draft.options;
-    let first = &table.sample[0];
-    let mut chosen = options.columns.iter().flatten().chain(&options.weight);
-    let is_chosen = chosen.any(|name| {
-        !is_number(name) && first.cells().any(|cell| weight::rank(cell, Some(name)).is_some())
-    });
-    match options.header {
-        Some(false) => return None,
-        Some(true) => {}
-        None if is_chosen => {}
-        None if !header::is_first_row(table) => return header::in_comment(table),
-        None if header::known_ends(first).is_some() => {}
-        None => {
-            let (line, text) = (first.line, first.excerpt());
-            draft.remark(format!("line {line} is taken as a header (see --header): {text:?}"));
-        }
-    }
-    // Counts, or numbers for headings, say nothing about the columns.
-    table.sample.pop_front().filter(|header| !header.cells().all(is_number))
-}
-
-/// Whether a column has Unix times, in seconds or milliseconds, from 1973 to 2033.
-fn has_times(table: &Table, column: usize) -> bool {
-    let mut cells = table.sample.iter().map(|row| row.cell(column));
-    let is_time =
-        |time: u64| [1, 1000].iter().any(|unit| (1..20).contains(&(time / unit / 100_000_000)));
-    cells.clone().all(|cell| cell.parse().is_ok_and(is_time))
-        && cells.any(|cell| !cell.ends_with('0'))
-}
-
-/// Refuses rows such as `a b 1,5` or `(1, 2)`, which split into two cells that are no names.
-fn check_separator(table: &Table, options: &Reader) -> Result<(), Cause> {
-    let is_split_weight =
-        |row: &Row| row.width() == 2 && row.cell(0).contains(' ') && is_number(row.cell(1));
-    let is_tuple = |row: &Row| {
-        let (first, last) = (row.cell(0), row.cell(row.width() - 1));
-        first.starts_with(['(', '[']) && !first.contains([')', ']']) && last.ends_with([')', ']'])
+/// Whether three columns without headings can only be two ends and a number.
+fn is_weighted_list(table: &Table, [a, b, c]: [usize; 3]) -> bool {
+    let is_flag = |at| table.column(at).all(|cell| matches!(cell, "0" | "1"));
+    let is_incidence = table.sample.len() > 3 && is_flag(a) && is_flag(b);
+    let leads_with_weights = table.has_fractions(a) && !table.has_fractions(b);
+    // An end by which the list is sorted never falls either, but it names nodes, and no pair repeats.
+    let (shared, share) = table.overlap([a, b]);
+    let has_times = |at, ends| {
+        let (values, rival) = (table.overlap([at, at]).0, table.overlap(ends).1);
+        let is_end = !table.repeats([a, b]) && (2 * shared > values || 2.0 * share > rival);
+        table.has_times(at, ends) && rival > 0.25 && !is_end
     };
-    let doubt = match options.separator {
-        None if table.separator != BLANKS && table.sample.iter().all(is_split_weight) => {
-            "the spaces may separate columns, or be part of names"
-        }
-        None if table.sample.iter().all(is_tuple) => "the brackets may be part of names, or not",
-        _ => return Ok(()),
-    };
-    Err(Cause::Ambiguous {
-        doubt: doubt.into(),
-        advice: "say what parts the columns with --separator",
-    })
+    let leads_with_times = has_times(a, [b, c]) || has_times(b, [a, c]);
+    let is_node = |cell| table.column(a).chain(table.column(b)).any(|name| name == cell);
+    let lists_neighbours = table.column(c).any(str::is_empty)
+        && table.is_key(a, 0)
+        && table.column(c).all(|cell| cell.is_empty() || is_node(cell));
+    table.column(c).any(|cell| is_number(cell) || cell.starts_with('{'))
+        && !(is_incidence || leads_with_weights || leads_with_times || lists_neighbours)
+}
+
+/// The two names in Cytoscape's name for an edge, `source (kind) target`.
+pub(in crate::io) fn joined_ends(cell: &str) -> Option<[&str; 2]> {
+    let (source, rest) = cell.split_once(" (")?;
+    let (_, target) = rest.split_once(") ").filter(|(_, target)| !target.contains(") "))?;
+    Some([source, target]).filter(|_| !target.starts_with('('))
 }

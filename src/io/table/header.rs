@@ -1,115 +1,117 @@
-//! Telling an edge list's headings from its first edge.
+//! Telling a table's titles and headings from its first row of data.
 
-use super::{MAX_HEADINGS, PREAMBLE_ROWS, Table};
+use super::{PREAMBLE_ROWS, Table};
+use crate::io::Reader;
+use crate::io::headings::{self, MAX_HEADINGS};
 use crate::io::row::{BLANKS, Row};
-use crate::io::weight::{is_gap, is_number, keyword, rank_in};
+use crate::io::weight::{self, is_gap, is_number, keyword};
 
-const SOURCES: &str = "source from src origin sender ego citing follower parent head start u i row";
-const TARGETS: &str = "target to dst dest destination tgt trg receiver recipient alter cited \
-    followee child tail end v j col column";
-/// What nodes are called, in headings such as `node1` and `node2`, or `person` and `friend`.
-const NOUNS: &str = "node nodeid vertex id name v n x var col column gene protein interactor \
-    person user author actor character word item species city country team friend neighbor \
-    neighbour contact partner coauthor predator prey";
-
-/// The columns of an edge's two ends, if this row has the usual headings for them.
-pub(super) fn known_ends(row: &Row) -> Option<[usize; 2]> {
-    if row.width() > MAX_HEADINGS || row.cells().any(is_number) {
-        return None;
+impl Table<'_> {
+    /// The number of rows above the headings, or above the data if there are none.
+    pub(in crate::io) fn count_titles(&self) -> usize {
+        if let Some(header) = self.find_usual_header() {
+            return header;
+        }
+        let Some(body) = self.sample.get(self.sample.len() * 3 / 4) else { return 0 };
+        let top = || self.sample.iter().take(PREAMBLE_ROWS).enumerate();
+        let start = top().position(|(_, row)| row.width() == body.width()).unwrap_or(0);
+        // A title has neither the shape of the table nor any of its names.
+        let is_title = |&(at, row): &(usize, &Row)| {
+            let is_set_apart = at < start && self.sample[start].line - row.line > start - at;
+            let is_weighted_edge = row.width() == 3 && is_number(row.cell(2));
+            let is_prose =
+                self.separator == BLANKS && row.width() > body.width() && !is_weighted_edge;
+            let is_alone = row.width() == row.indent() + 1 && row.width() < body.width();
+            (is_alone || is_set_apart || is_prose)
+                && !is_number(row.cell(0))
+                && !self.recurs(at, [0, 1])
+        };
+        top().take_while(is_title).count()
     }
-    let words: Vec<String> = row.cells().map(keyword).collect();
-    let best = |list: &str| {
-        let ranked = |(column, word): (usize, &String)| Some((rank_in(list, role(word))?, column));
-        words.iter().enumerate().filter_map(ranked).min().map(|(_, column)| column)
-    };
-    let named = best(SOURCES).zip(best(TARGETS)).map(<[usize; 2]>::from);
-    named.or_else(|| {
-        words.iter().enumerate().find_map(|(source, word)| {
-            let partner = partner(word)?;
-            Some([source, words.iter().position(|word| *word == partner)?])
+
+    /// Takes the headings off the table, if it has any.
+    pub(in crate::io) fn take_header(&mut self, options: &Reader) -> Option<Row> {
+        let first = self.sample.front()?;
+        let mut chosen = options.columns.iter().flatten().chain(&options.weight);
+        let is_chosen = chosen.any(|name| {
+            !is_number(name) && first.cells().any(|cell| weight::rank(cell, Some(name)).is_some())
+        });
+        if options.header.unwrap_or_else(|| is_chosen || self.starts_with_header()) {
+            // Counts, or numbers for headings, say nothing about the columns.
+            return self.sample.pop_front().filter(|header| !header.cells().all(is_number));
+        }
+        let row = self.last_comment().filter(|_| options.header.is_none())?;
+        (row.width() == first.width() && headings::ends(&row).is_some()).then_some(row)
+    }
+
+    /// Whether the first row heads a list of neighbours, as `name`, `friend1`, `friend2` do.
+    pub(in crate::io) fn starts_with_series(&self) -> bool {
+        self.sample.front().is_some_and(|row| {
+            let stem =
+                row.cell(1).strip_suffix('1').filter(|stem| !stem.is_empty() && !is_number(stem));
+            let numbers = row.cells().skip(1).map(|cell| stem.and_then(|it| cell.strip_prefix(it)));
+            row.width() > 2
+                && headings::counts_from(1, numbers.map(Option::unwrap_or_default))
+                && !self.has_names_like(0, [1, 2])
         })
-    })
-}
+    }
 
-/// The heading that goes with a source's: `node2` with `node1`, or `tocity` with `fromcity`.
-fn partner(word: &str) -> Option<String> {
-    let by_end = [('1', '2'), ('a', 'b')].iter().find_map(|&(first, second)| {
-        let noun = word.strip_suffix(first).filter(|noun| rank_in(NOUNS, noun).is_some())?;
-        Some(format!("{noun}{second}"))
-    });
-    let starts = [("from", "to"), ("source", "target"), ("src", "dst"), ("start", "end")];
-    by_end.or_else(|| {
-        starts
-            .iter()
-            .find_map(|(first, second)| Some(format!("{second}{}", word.strip_prefix(first)?)))
-    })
-}
+    /// The last comment above the table, which may hold headings, as in `# source target weight`.
+    pub(in crate::io) fn last_comment(&self) -> Option<Row> {
+        let (_, comment) = self.preamble.last()?;
+        Some(Row::of(comment.trim_start_matches(['#', '%', ' ']), self.separator))
+    }
 
-/// What is left of a heading such as `FromNodeId` or `node_from`.
-fn role(word: &str) -> &str {
-    let word = word.strip_prefix("node").unwrap_or(word);
-    ["id", "name", "node"].iter().fold(word, |word, end| word.strip_suffix(end).unwrap_or(word))
-}
-
-/// The first row with the usual headings, unless they turn out to be names of nodes.
-pub(super) fn find_known(table: &Table) -> Option<usize> {
-    table.sample.iter().take(PREAMBLE_ROWS).enumerate().position(|(at, row)| {
-        // A title in prose may well have "from" and "to" in it.
-        let is_prose = table.separator == BLANKS
-            && table.sample.back().is_some_and(|last| row.width() > last.width());
-        known_ends(row).filter(|_| !is_prose).is_some_and(|ends| {
-            let is_plain = at == 0 && keyword(row.cell(ends[1])) == "target";
-            is_plain || !(table.recurs(at, ends) || has_siblings(table, at, ends))
+    /// The first row with the usual headings, unless they turn out to be names of nodes.
+    fn find_usual_header(&self) -> Option<usize> {
+        self.sample.iter().take(PREAMBLE_ROWS).enumerate().position(|(at, row)| {
+            // A title in prose may well have "from" and "to" in it.
+            let is_prose = self.separator == BLANKS
+                && self.sample.back().is_some_and(|last| row.width() > last.width());
+            headings::ends(row).filter(|_| !is_prose).is_some_and(|ends| {
+                let is_plain = at == 0 && keyword(row.cell(ends.columns[1])) == "target";
+                is_plain || !self.has_names_like(at, ends.columns)
+            })
         })
-    })
-}
+    }
 
-/// Whether other rows have names of the same pattern, as `v7` is to `v1`, or `k` to `u`.
-fn has_siblings(table: &Table, at: usize, ends: [usize; 2]) -> bool {
-    let pattern = |name: &'_ str| {
-        let mut letters = name.chars();
-        letters.next_back().map(|last| (letters.as_str().to_owned(), last.is_ascii_digit()))
-    };
-    let name = table.sample[at].cell(ends[0]);
-    let others = table.sample.iter().flat_map(|row| ends.map(|column| row.cell(column)));
-    let headings = ends.map(|column| table.sample[at].cell(column));
-    others.filter(|other| !headings.contains(other)).any(|other| pattern(other) == pattern(name))
-}
+    /// Whether the first row has headings of any kind: nouns, placeholders, or words above numbers.
+    fn starts_with_header(&self) -> bool {
+        let row = &self.sample[0];
+        if self.find_usual_header() == Some(0) {
+            return true;
+        } else if row.width() > MAX_HEADINGS || self.sample.len() == 1 {
+            return false;
+        } else if row.indent() == 1 && row.width() > 2 {
+            return self.sample.range(1..).all(|row| row.indent() == 0);
+        } else if headings::counts_from(0, row.cells()) {
+            return !self.sample.range(1..).any(|row| row.cells().take(2).any(is_number));
+        }
+        let heads_numbers = |(column, cell)| !is_gap(cell) && self.is_numeric(column, 1);
+        let is_header = row.cells().all(headings::is_noun)
+            || (headings::are_placeholders(row) && !self.has_names_like(0, [0, 1]))
+            || row.cells().enumerate().any(heads_numbers);
+        is_header && !row.cells().any(is_number) && !self.recurs(0, [0, 1])
+    }
 
-/// Whether the first row has headings of any kind: words above numbers, or pandas' `0,1,2`.
-pub(super) fn is_first_row(table: &Table) -> bool {
-    let row = &table.sample[0];
-    if find_known(table) == Some(0) {
-        return true;
+    /// Whether a later, different row has one of the names in these columns of row `at`.
+    fn recurs(&self, at: usize, columns: [usize; 2]) -> bool {
+        let names = columns.map(|column| self.sample[at].cell(column));
+        self.sample.range(at + 1..).any(|row| {
+            let later = columns.map(|column| row.cell(column));
+            later != names && later.iter().any(|name| !name.is_empty() && names.contains(name))
+        })
     }
-    if row.width() > MAX_HEADINGS || table.sample.len() == 1 {
-        return false;
-    }
-    if row.indent() == 1 && row.width() > 2 {
-        return table.sample.range(1..).all(|row| row.indent() == 0);
-    }
-    let is_noun = |cell: &str| cell.len() > 1 && rank_in(NOUNS, &keyword(cell)).is_some();
-    if row.cells().all(is_noun) {
-        return !table.recurs(0, [0, 1]);
-    }
-    if counts_from(0, row.cells()) {
-        return !table.sample.range(1..).any(|row| row.cells().take(2).any(is_number));
-    }
-    let heads_numbers =
-        |(column, cell): (usize, &str)| !is_gap(cell) && table.is_numeric(column, 1);
-    !row.cells().any(is_number)
-        && !table.recurs(0, [0, 1])
-        && row.cells().enumerate().any(heads_numbers)
-}
 
-/// Headings in the last comment above the table, as in `# source target weight`.
-pub(super) fn in_comment(table: &Table) -> Option<Row> {
-    let (_, comment) = table.preamble.last()?;
-    let row = Row::of(comment.trim_start_matches(['#', '%', ' ']), table.separator);
-    (row.width() == table.sample[0].width() && known_ends(&row).is_some()).then_some(row)
-}
-
-/// Whether the cells are `first`, `first + 1` and so on.
-pub(super) fn counts_from<'a>(first: usize, cells: impl Iterator<Item = &'a str>) -> bool {
-    cells.zip(first..).all(|(cell, number)| cell.parse() == Ok(number))
+    /// Whether those names recur, or others of their pattern do, as `v7` is to `v1`, or `k` to `u`.
+    fn has_names_like(&self, at: usize, columns: [usize; 2]) -> bool {
+        let pattern = |name: &'_ str| {
+            let mut letters = name.chars();
+            letters.next_back().map(|last| (letters.as_str().to_owned(), last.is_ascii_digit()))
+        };
+        let names = columns.map(|column| self.sample[at].cell(column));
+        let mut others = self.sample.iter().flat_map(|row| columns.map(|column| row.cell(column)));
+        self.recurs(at, columns)
+            || others.any(|other| !names.contains(&other) && pattern(other) == pattern(names[0]))
+    }
 }

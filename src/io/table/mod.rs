@@ -1,21 +1,22 @@
-//! Text in rows and columns: edge lists, adjacency matrices and lists of labels.
+//! Text in rows and columns: edge lists, matrices and lists of labels.
 //!
 //! Nothing in such a file says how to read it, so its layout is worked out from its first rows.
 
 mod columns;
-mod edges;
 mod header;
 mod matrix;
+pub(super) mod offers;
+mod sample;
 mod separator;
 
 use std::collections::VecDeque;
 
-use super::draft::{Draft, Nodes};
 use super::row::{BLANKS, Row, Split};
 use super::text::Text;
-use super::weight::is_number;
-use super::{Format, Parsed, Reader, limits};
+use super::{Parsed, Reader, limits};
 use crate::error::Cause;
+pub(super) use columns::{Columns, Weights, joined_ends};
+pub(super) use matrix::Layout;
 
 const SAMPLE_ROWS: usize = 1000;
 /// The sample of a wide matrix ends at this size, once it has a few rows.
@@ -23,8 +24,6 @@ const SAMPLE_BYTES: usize = 1 << 20;
 const FEW_ROWS: usize = 4;
 /// The most rows of titles, and the most comments that are kept.
 const PREAMBLE_ROWS: usize = 50;
-/// Columns past this many are not searched for headings or weights.
-const MAX_HEADINGS: usize = 1000;
 
 /// The rows of a table, without blank rows and comments.
 pub(super) struct Table<'a> {
@@ -36,34 +35,13 @@ pub(super) struct Table<'a> {
     complete: bool,
     has_comments: bool,
     /// The comments above the first row, with their marks.
-    preamble: Vec<(usize, String)>,
+    pub(super) preamble: Vec<(usize, String)>,
     /// The first comment that could as well be a row.
     pub(super) doubtful_comment: Option<usize>,
     /// The number of cells in the row that was read last.
     last_len: usize,
     /// The empty columns to the left of the table.
     indent: usize,
-}
-
-/// Reads an edge list or an adjacency matrix.
-pub(super) fn read(text: Text, draft: &mut Draft) -> Parsed<Nodes> {
-    let options = draft.options;
-    let mut table = Table::open(text, options)?;
-    if options.header != Some(false) {
-        let titles = header::find_known(&table).unwrap_or_else(|| table.count_titles());
-        draft.summary.remarks.extend(table.skip(titles));
-    }
-    table.unindent();
-    if table.sample.is_empty() {
-        return Err(Cause::Empty.into());
-    }
-    match matrix::Layout::detect(&table, options)? {
-        Some(layout) => {
-            draft.summary.format = Format::Matrix;
-            layout.read(table, draft)
-        }
-        None => edges::read(table, draft),
-    }
 }
 
 impl<'a> Table<'a> {
@@ -160,44 +138,15 @@ impl<'a> Table<'a> {
         Some(format!("skipped {lines} above the table: {:?}", first.excerpt()))
     }
 
-    fn unindent(&mut self) {
-        self.indent = self.sample.iter().map(Row::indent).min().unwrap_or(0);
+    /// Drops the empty columns to the left of the table.
+    pub(super) fn unindent(&mut self) -> Parsed<()> {
+        self.indent = self.sample.iter().map(Row::indent).min().ok_or(Cause::Empty)?;
         self.sample.iter_mut().for_each(|row| row.unindent(self.indent));
+        Ok(())
     }
 
-    /// The rows at the top that have neither the shape of the table nor any of its names.
-    fn count_titles(&self) -> usize {
-        let Some(body) = self.sample.get(self.sample.len() * 3 / 4) else { return 0 };
-        let top = || self.sample.iter().take(PREAMBLE_ROWS).enumerate();
-        let start = top().position(|(_, row)| row.width() == body.width()).unwrap_or(0);
-        let is_title = |&(at, row): &(usize, &Row)| {
-            let is_set_apart = at < start && self.sample[start].line - row.line > start - at;
-            let is_weighted_edge = row.width() == 3 && is_number(row.cell(2));
-            let is_prose =
-                self.separator == BLANKS && row.width() > body.width() && !is_weighted_edge;
-            let is_alone = row.width() == row.indent() + 1 && row.width() < body.width();
-            (is_alone || is_set_apart || is_prose)
-                && !is_number(row.cell(0))
-                && !self.recurs(at, [0, 1])
-        };
-        top().take_while(is_title).count()
-    }
-
-    /// Whether a later, different row has one of the names in these columns of row `at`.
-    fn recurs(&self, at: usize, columns: [usize; 2]) -> bool {
-        let names = columns.map(|column| self.sample[at].cell(column));
-        self.sample.range(at + 1..).any(|row| {
-            let later = columns.map(|column| row.cell(column));
-            later != names && later.iter().any(|name| !name.is_empty() && names.contains(name))
-        })
-    }
-
-    /// Whether nearly all of the sample from row `first` on has numbers in this column.
-    fn is_numeric(&self, column: usize, first: usize) -> bool {
-        let cells = self.sample.iter().skip(first).map(|row| row.cell(column));
-        let (numbers, others): (Vec<&str>, Vec<&str>) =
-            cells.filter(|cell| !super::weight::is_gap(cell)).partition(|cell| is_number(cell));
-        numbers.len() > 9 * others.len()
+    pub(super) fn first_rows(&self) -> Vec<String> {
+        self.sample.iter().take(FEW_ROWS).map(Row::outline).collect()
     }
 }
 
@@ -211,6 +160,6 @@ fn is_comment(line: &str) -> bool {
 }
 
 /// Whether a comment starts like a hashtag.
-fn could_be_name(comment: &str) -> bool {
+pub(super) fn could_be_name(comment: &str) -> bool {
     comment.trim_ascii_start()[1..].starts_with(char::is_alphanumeric)
 }

@@ -1,10 +1,10 @@
 //! Telling what separates a table's columns.
 
-use super::is_comment;
-use crate::error::Cause;
-use crate::io::Reader;
-use crate::io::row::BLANKS;
+use super::{Table, is_comment};
+use crate::error::{Cause, Remedy};
+use crate::io::row::{BLANKS, Row, after_brackets};
 use crate::io::weight::is_number;
+use crate::io::{Parsed, Reader};
 
 /// In order of precedence: cells often hold commas, and seldom tabs.
 const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
@@ -40,10 +40,44 @@ pub(super) fn choose(head: &str, options: &Reader) -> Result<u8, Cause> {
     Ok(if against > tolerated { BLANKS } else { delimiter })
 }
 
-/// A line with a letter for each quoted text, and without NetworkX's dictionary of attributes.
+/// A line with a letter for each quoted text or tuple, and without NetworkX's dictionary of attributes.
 /// Lines on which a quote stays open say nothing.
 fn outside_quotes(line: &str) -> Option<String> {
     let line = line.find("{'").map_or(line, |at| &line[..=at]);
+    let line = after_brackets(line).map_or(line.into(), |rest| {
+        let (gap, second) = rest.split_at(rest.find(['(', '[']).unwrap_or(0));
+        format!("q{gap}q{}", after_brackets(second).unwrap_or(second))
+    });
     let parts: Vec<&str> = line.split('"').step_by(2).collect();
     line.matches('"').count().is_multiple_of(2).then(|| parts.join("q"))
+}
+
+impl Table<'_> {
+    /// Refuses rows such as `a b 1,5` or `(1, 2)`, which do not split into names.
+    pub(in crate::io) fn check_separator(&self, options: &Reader) -> Parsed<()> {
+        let is_split_weight =
+            |row: &Row| row.width() == 2 && row.cell(0).contains(' ') && is_number(row.cell(1));
+        let is_tuple = |row: &Row| row.width() == 1 && after_brackets(row.cell(0)).is_some();
+        let line = self.sample[0].line;
+        if self.sample.iter().all(is_tuple) {
+            return Err(Cause::syntax(
+                "names without brackets around them",
+                self.sample[0].cell(0),
+            )
+            .at(line));
+        } else if options.separator.is_none()
+            && self.separator != BLANKS
+            && self.sample.iter().all(is_split_weight)
+        {
+            let offers = [
+                ("if they separate columns", ' '),
+                ("if they are part of names", self.separator.into()),
+            ];
+            let offers = offers.map(|(purpose, mark)| Remedy::new(purpose).set("separator", mark));
+            return Err(Cause::ambiguous("it is unclear what the spaces mean")
+                .at(line)
+                .offer(offers));
+        }
+        Ok(())
+    }
 }

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use super::{Cell, write_atomically, write_csv};
 use crate::error::{Cause, FileError, Result, check_length};
-use crate::io::Network;
+use crate::io::row::Row;
+use crate::io::weight::is_number;
+use crate::io::{Network, clu};
 use crate::partition::Partition;
 
 /// The formats that a partition is written in.
@@ -14,7 +16,8 @@ use crate::partition::Partition;
 pub enum OutputFormat {
     /// A row for each node, with its name, its community and its figures.
     Csv,
-    /// Pajek's `.clu`: each node's community in turn, counted from 1.
+    /// Pajek's `.clu`: each node's community, counted from 1. Numbered nodes go by their numbers, and a
+    /// comment marks the order.
     Clu,
     /// The graph, with communities, figures and its own node attributes, for Gephi or Cytoscape.
     #[cfg(feature = "xml")]
@@ -44,6 +47,25 @@ impl OutputFormat {
             }
         }
     }
+
+    /// Whether a file that starts with this text is one that [`Export`] wrote in this format, and
+    /// so may be replaced. A few lines are enough.
+    pub fn is_own(self, start: &str) -> bool {
+        match self {
+            // Our first node is always in community 0, and only its name is no number.
+            Self::Csv => {
+                let row =
+                    start.split_once('\n').filter(|_| start.starts_with(r#""node","community""#));
+                let row =
+                    Row::of(row.unwrap_or_default().1.lines().next().unwrap_or_default(), b',');
+                row.cell(1) == "0"
+                    && row.cells().skip(2).all(|cell| cell.is_empty() || is_number(cell))
+            }
+            Self::Clu => start.starts_with(clu::MARK),
+            #[cfg(feature = "xml")]
+            Self::GraphMl => start.starts_with(super::graphml::OPENING),
+        }
+    }
 }
 
 /// A partition of a network, with any figures for its nodes, ready to be written.
@@ -56,7 +78,7 @@ impl OutputFormat {
 /// let partition = Partition::from_labels([0, 0, 1]);
 /// let mut file = Vec::new();
 /// Export::new(&network, &partition)?.write(OutputFormat::Clu, &mut file)?;
-/// assert_eq!(file, b"*Vertices 3\r\n1\r\n1\r\n2\r\n");
+/// assert!(file.ends_with(b"*Vertices 3\r\n1\r\n1\r\n2\r\n"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -99,7 +121,7 @@ impl<'a> Export<'a> {
     ///
     /// # Errors
     /// If `output` fails, or a text has a control character that XML cannot hold.
-    pub fn write(&self, format: OutputFormat, mut output: impl Write) -> io::Result<()> {
+    pub fn write(&self, format: OutputFormat, output: impl Write) -> io::Result<()> {
         let labels = self.partition.labels();
         match format {
             OutputFormat::Csv => {
@@ -112,11 +134,7 @@ impl<'a> Export<'a> {
                 });
                 write_csv(output, &headings, rows)
             }
-            OutputFormat::Clu => {
-                // Pajek is a Windows program, and wants its line ends.
-                write!(output, "*Vertices {}\r\n", labels.len())?;
-                labels.iter().try_for_each(|label| write!(output, "{}\r\n", label + 1))
-            }
+            OutputFormat::Clu => clu::write(self.network, labels, output),
             #[cfg(feature = "xml")]
             OutputFormat::GraphMl => super::graphml::write(self, output),
         }

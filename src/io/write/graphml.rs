@@ -1,7 +1,6 @@
 //! GraphML for Gephi, Cytoscape, igraph and NetworkX.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::io::{self, ErrorKind, Write};
 
 use super::Export;
@@ -9,32 +8,36 @@ use super::spreadsheet::number;
 use crate::error::excerpt;
 use crate::io::network::Attribute;
 
+/// How each of our files starts: its first key is always the community.
+pub(super) const OPENING: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+  <key id="d0" for="node" attr.name="community" attr.type="int"/>"#;
+
 /// A node attribute to be written.
 struct Key<'a> {
-    name: &'a str,
+    name: String,
     kind: &'static str,
     value: Box<dyn Fn(usize) -> Option<Cow<'a, str>> + 'a>,
 }
 
 impl<'a> Key<'a> {
     fn new(
-        name: &'a str,
+        name: &str,
         kind: &'static str,
         value: impl Fn(usize) -> Option<Cow<'a, str>> + 'a,
     ) -> Self {
-        Self { name, kind, value: Box::new(value) }
+        Self { name: name.into(), kind, value: Box::new(value) }
     }
 }
 
 pub(super) fn write(export: &Export, mut output: impl Write) -> io::Result<()> {
     let graph = &export.network.graph;
     let keys = keys(export);
-    writeln!(output, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(output, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
+    writeln!(output, "{OPENING}")?;
     // Gephi knows labels and weights by the ids of their keys.
     let id = |at: usize| if keys[at].name == "label" { "label".into() } else { format!("d{at}") };
-    for (at, key) in keys.iter().enumerate() {
-        let (id, name, kind) = (id(at), escaped(key.name)?, key.kind);
+    for (at, key) in keys.iter().enumerate().skip(1) {
+        let (id, name, kind) = (id(at), escaped(&key.name)?, key.kind);
         writeln!(output, r#"  <key id="{id}" for="node" attr.name="{name}" attr.type="{kind}"/>"#)?;
     }
     writeln!(output, r#"  <key id="weight" for="edge" attr.name="weight" attr.type="double"/>"#)?;
@@ -56,7 +59,7 @@ pub(super) fn write(export: &Export, mut output: impl Write) -> io::Result<()> {
     writeln!(output, "  </graph>\n</graphml>")
 }
 
-/// The results, then the file's own attributes, then the names as labels. The first of a name wins.
+/// The results, then the file's own attributes, then the sides and the names as labels.
 fn keys<'a>(export: &Export<'a>) -> Vec<Key<'a>> {
     let (network, labels) = (export.network, export.partition.labels());
     let mut keys = vec![Key::new("community", "int", |node| Some(labels[node].to_string().into()))];
@@ -64,32 +67,58 @@ fn keys<'a>(export: &Export<'a>) -> Vec<Key<'a>> {
         let value = |node: usize| values[node].is_finite().then(|| number(values[node]).into());
         keys.push(Key::new(name, "double", value));
     }
+    let results = keys.len();
     for (name, attribute) in &network.attributes {
+        let is_result = |name: &String| keys[..results].iter().any(|key| key.name == *name);
+        let is_free = |name: &String| !is_result(name) && !network.attributes.contains_key(name);
+        let renamed = (1..)
+            .map(|count| format!("{name}_{count}"))
+            .take_while(|_| is_result(name))
+            .find(is_free);
         let kind = if matches!(&**name, "label" | "name") { "string" } else { kind(attribute) };
-        keys.push(Key::new(name, kind, |node| attribute.get(node).map(Cow::from)));
+        let value = move |node| {
+            let value = attribute.get(node)?;
+            Some(if kind == "boolean" { value.trim().to_lowercase().into() } else { value.into() })
+        };
+        keys.push(Key::new(renamed.as_ref().unwrap_or(name), kind, value));
     }
-    keys.push(Key::new("label", "string", |node| Some(network.graph.name(node))));
-    let mut seen = HashSet::new();
-    keys.retain(|key| seen.insert(key.name));
+    let sides = network.sides().map(|sides| {
+        Key::new("side", "int", |node| Some(u8::from(sides[node]).to_string().into()))
+    });
+    for key in sides
+        .into_iter()
+        .chain([Key::new("label", "string", |node| Some(network.graph.name(node)))])
+    {
+        if keys.iter().all(|other| other.name != key.name) {
+            keys.push(key);
+        }
+    }
     keys
 }
 
-/// The narrowest type that loses nothing: `007` and a 20-digit id stay text.
+/// The declared type if the values have it, or else the narrowest that loses nothing: `007` and a
+/// 20-digit id stay text.
 fn kind(attribute: &Attribute) -> &'static str {
     let values = attribute.values.values().chain(&attribute.default);
-    let mut values = values.map(|value| &**value).filter(|value| !value.is_empty());
-    let is_int = |value: &str| value.parse().is_ok_and(|int: i32| int.to_string() == value);
-    let is_real = |value: &str| {
-        let (whole, _) = value.split_once('.').unwrap_or_default();
-        (is_int(whole) || whole == "-0") && value.parse().is_ok_and(f64::is_finite)
+    let values = values.map(|value| &**value).filter(|value| !value.is_empty());
+    let parses = |kind: &str, value: &str| match kind {
+        "boolean" => ["true", "false", "0", "1"].iter().any(|it| value.eq_ignore_ascii_case(it)),
+        "int" => value.parse::<i32>().is_ok(),
+        "long" => value.parse::<i64>().is_ok(),
+        "float" | "double" => value.parse::<f64>().is_ok(),
+        _ => true,
     };
-    if values.clone().all(is_int) {
-        "int"
-    } else if values.all(|value| is_int(value) || is_real(value)) {
-        "double"
-    } else {
-        "string"
-    }
+    let is_plain = |value: &str| {
+        let whole = value.split(['.', 'e', 'E']).next().unwrap_or_default();
+        let is_whole = whole == "-0" || whole.parse().is_ok_and(|it: i64| it.to_string() == whole);
+        (is_whole && value.parse().is_ok_and(f64::is_finite))
+            || value.starts_with(['t', 'T', 'f', 'F'])
+    };
+    let declared = attribute.kind.filter(|kind| values.clone().all(|it| parses(kind, it.trim())));
+    let fits = |kind: &&str| values.clone().all(|value| is_plain(value) && parses(kind, value));
+    declared
+        .or_else(|| ["int", "long", "double", "boolean"].into_iter().find(fits))
+        .unwrap_or("string")
 }
 
 /// Text for an element or an attribute, where a parser would turn tabs and line ends into spaces.

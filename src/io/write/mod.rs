@@ -7,7 +7,7 @@ mod export;
 mod graphml;
 mod spreadsheet;
 
-pub use atomic::{check_writable, write_atomically};
+pub use atomic::{check_writable, destination, write_atomically};
 pub use edge_list::write_edge_list;
 pub use export::{Export, OutputFormat};
 pub(super) use spreadsheet::unguarded;

@@ -53,7 +53,7 @@ fn state(ensemble: &Ensemble) -> Markup {
             }
             @match ensemble.diagnostics.stop {
                 Stop::Cancelled => " The run was cancelled.",
-                _ => " A larger budget, such as --effort 10, may settle it.",
+                _ => " A larger budget, such as an effort of 10, may settle it.",
             }
         }
     }

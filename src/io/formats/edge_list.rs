@@ -1,0 +1,155 @@
+//! Edge lists.
+
+use super::weigher::Weigher;
+use crate::error::{Cause, Remedy, excerpt};
+use crate::io::draft::{Draft, Nodes};
+use crate::io::names::{Names, lookalikes, plain_number, stray_word};
+use crate::io::row::Row;
+use crate::io::table::{Columns, Table, Weights, could_be_name, joined_ends};
+use crate::io::weight::is_number;
+use crate::io::{Parsed, headings};
+
+/// The rows whose names are looked up together.
+const BATCH_ROWS: usize = 256;
+
+pub(super) fn read(mut table: Table, draft: &mut Draft) -> Parsed<Nodes> {
+    let options = draft.options;
+    let header = table.take_header(options);
+    let columns = Columns::detect(&table, header, options)?;
+    let first = table.sample[0].clone();
+    let has_gap = table.sample.get(1).is_some_and(|second| second.line > first.line + 1);
+    let mut weigher = Weigher::new(columns.weights, &table, draft);
+    let (mut names, mut rows) = (Names::default(), vec![Row::default(); BATCH_ROWS]);
+    let mut first_is_apart = true;
+    loop {
+        let (mut ends, mut weights) =
+            (Vec::with_capacity(BATCH_ROWS), Vec::with_capacity(BATCH_ROWS));
+        for row in &mut rows {
+            if !next_edge(&mut table, &columns, row)? {
+                break;
+            }
+            ends.push(ends_of(row, &columns)?);
+            weights.push((weigher.weigh(row)?, row.line));
+        }
+        let nodes = names.ends(&ends, options.two_mode)?;
+        for (&ends, &(weight, line)) in nodes.as_chunks().0.iter().zip(&weights) {
+            draft.edge(ends, weight, |node| names.name(node)).map_err(|cause| cause.at(line))?;
+            first_is_apart &= line == first.line || ends[0].min(ends[1]) > 1;
+        }
+        if weights.len() < BATCH_ROWS {
+            break;
+        }
+    }
+    if columns.header.is_none() && options.header.is_none() {
+        let is_apart = first_is_apart && draft.summary.listed > 1;
+        check_first_row(&first, names.len(), is_apart, has_gap, draft)?;
+    }
+    let is_weighted = weigher.finish(draft)?;
+    describe(&columns, is_weighted.then_some(&weigher.key), draft);
+    remark_on_comments(&table, &first, draft);
+    let names = names.into_vec();
+    draft.summary.remarks.extend(stray_word(&names));
+    draft.summary.remarks.extend(lookalikes(names.iter().map(|name| &**name)));
+    Ok(if options.two_mode { Nodes::sided(names).plainly_named() } else { names.into() })
+}
+
+/// Says how the table was read. `key` is there if any row had a weight.
+fn describe(columns: &Columns, key: Option<&str>, draft: &mut Draft) {
+    let weights = key.map(|key| match columns.weights {
+        Weights::Column(at) | Weights::Optional(at) => (columns.heading(at), columns.title(at)),
+        _ => (key, format!("{:?}", excerpt(key))),
+    });
+    let ends = match columns.ends.map(|column| columns.title(column)) {
+        [both, _] if columns.ends[0] == columns.ends[1] => format!("named in {both}"),
+        [source, target] => format!("between {source} and {target}"),
+    };
+    let kinds = if draft.options.two_mode { ", which are two kinds of node" } else { "" };
+    let how = weights
+        .as_ref()
+        .map_or("without weights".into(), |it| format!("with the weights in {}", it.1));
+    draft.summary.reading = Some(format!("read as edges {ends}{kinds}, {how}"));
+    draft.summary.weight =
+        weights.map(|(name, title)| if name.is_empty() { title } else { excerpt(name) });
+    if let Weights::Unused(column) = columns.weights {
+        draft.unused_weights(&columns.title(column), &columns.key(column));
+    }
+}
+
+/// The next row that is not the header again, as it is in files that were joined.
+#[inline]
+fn next_edge(table: &mut Table, columns: &Columns, row: &mut Row) -> Parsed<bool> {
+    while table.next(row)? {
+        if !columns.header.as_ref().is_some_and(|header| header.has_cells_of(row)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The names in a row, if it has the table's shape.
+#[inline]
+fn ends_of<'a>(row: &'a Row, columns: &Columns) -> Parsed<[&'a str; 2]> {
+    let [mut source, mut target] = [row.cell(columns.ends[0]), row.cell(columns.ends[1])];
+    if columns.ends[0] == columns.ends[1] {
+        [source, target] = joined_ends(source).unwrap_or_default();
+    }
+    if source.is_empty() || target.is_empty() {
+        return Err(Cause::syntax("the names of two nodes", &row.excerpt()).at(row.line));
+    } else if row.len() > columns.width && row.width() > columns.width {
+        return Err(Cause::Ragged { expected: columns.width, found: row.width() }.at(row.line));
+    }
+    Ok([source, target])
+}
+
+/// A first row may turn out to count the others or, if its names occur nowhere else, to head them.
+fn check_first_row(
+    first: &Row,
+    nodes: usize,
+    is_apart: bool,
+    has_gap: bool,
+    draft: &mut Draft,
+) -> Parsed<()> {
+    let others = draft.summary.listed - 1;
+    let is_size = others > 3
+        && (first.width() == 2 || first.cell(0) == first.cell(1))
+        && plain_number(first.cell(0)).is_some_and(|n| (n..=n + 2).contains(&nodes))
+        && first.cells().last().and_then(plain_number) == Some(others);
+    let is_lone = is_apart && !is_number(first.cell(0)) && !first.cells().skip(2).any(is_number);
+    let (line, text) = (first.line, first.excerpt());
+    if is_size || (is_lone && has_gap) {
+        let other = if is_size { "the numbers of nodes and edges" } else { "a title" };
+        let offers = [("to skip it", "yes"), ("to keep it", "no")];
+        let offers = offers.map(|(purpose, header)| Remedy::new(purpose).set("header", header));
+        return Err(Cause::ambiguous(format!("{text:?} may be an edge, or {other}"))
+            .at(line)
+            .offer(offers));
+    } else if is_lone {
+        let doubt = format!(
+            "line {line}, {text:?}, has names that occur nowhere else; if they are headings"
+        );
+        draft.summary.alternatives.push(Remedy::new(doubt).set("header", "yes"));
+    }
+    Ok(())
+}
+
+fn remark_on_comments(table: &Table, first: &Row, draft: &mut Draft) {
+    let is_like_row = |(_, comment): &&(usize, String)| {
+        let row = Row::of(comment, table.separator);
+        could_be_name(comment) && row.len() == first.len() && headings::ends(&row).is_none()
+    };
+    let above = table.preamble.iter().find(is_like_row).map(|&(line, _)| line);
+    if let Some(line) = above.or(table.doubtful_comment) {
+        let doubt = format!("line {line} is skipped as a comment; if it is an edge");
+        draft.summary.alternatives.push(Remedy::new(doubt).switch("no_comments"));
+    }
+    // SNAP states a count, but not reliably enough to refuse a file for it.
+    let stated = table.preamble.iter().find_map(|(_, comment)| {
+        plain_number(comment.split_once("Edges:")?.1.split_whitespace().next()?)
+    });
+    let listed = draft.summary.listed;
+    if let Some(stated) = stated.filter(|&stated| stated > listed) {
+        draft.remark(format!(
+            "a comment promises {stated} edges, but there are {listed}; is the file complete?"
+        ));
+    }
+}

@@ -1,0 +1,29 @@
+//! A table that may be an edge list or a matrix.
+
+use super::{Format, edge_list, matrix};
+use crate::io::Parsed;
+use crate::io::draft::{Draft, Nodes};
+use crate::io::table::{Layout, Table, offers};
+use crate::io::text::Text;
+
+/// An error shows the first rows, and the other ways to read them.
+pub(super) fn read(text: Text, draft: &mut Draft) -> Parsed<Nodes> {
+    let options = draft.options;
+    let mut table = Table::open(text, options)?;
+    if options.header != Some(false) {
+        draft.summary.remarks.extend(table.skip(table.count_titles()));
+    }
+    table.unindent()?;
+    let rows = table.first_rows();
+    table.check_separator(options).map_err(|error| error.showing(rows.clone()))?;
+    let layout = Layout::detect(&table, options);
+    let formats = offers::formats(&table, !matches!(layout, Ok(None)));
+    let outcome = layout.and_then(|layout| match layout {
+        Some(layout) => {
+            draft.summary.format = Format::Matrix;
+            matrix::read(table, layout, draft)
+        }
+        None => edge_list::read(table, draft),
+    });
+    outcome.map_err(|error| offers::with_formats(error, formats, options).showing(rows))
+}

@@ -1,0 +1,142 @@
+//! What the headings of a table say about its columns.
+
+use super::row::Row;
+use super::weight::{is_number, keyword, rank, rank_in};
+use crate::error::excerpt;
+
+/// Columns past this many are not searched for headings or weights.
+pub(super) const MAX_HEADINGS: usize = 1000;
+/// In a wider row, `I` and `J` are more likely two of many nodes.
+const MAX_LETTERS: usize = 6;
+
+const SOURCES: &str = "source from src origin sender ego citing follower parent head start u i row";
+const TARGETS: &str = "target to dst dest destination tgt trg receiver recipient alter cited \
+    followee child tail end v j col column";
+/// What a table's columns are called when nobody named them.
+const PLACEHOLDERS: &str = "v x n var col column field";
+/// What nodes of any kind are called.
+const NODES: &str = "node nodeid vertex id name";
+/// What nodes of one kind are called.
+const KINDS: &str = "gene protein interactor person user author actor character word item species \
+    city country team movie film product book song artist tag paper document doc term event group \
+    member customer student course company director plant pollinator host site drug disease";
+/// What a node is called in relation to another of its own kind.
+const RELATIVES: &str = "friend neighbor neighbour contact partner coauthor predator prey follower \
+    followee following manager parent child source target from to other";
+
+/// The columns whose headings name an edge's two ends.
+#[derive(Clone, Copy)]
+pub(super) struct Ends {
+    pub(super) columns: [usize; 2],
+    /// False for headings such as `start` and `end`, which may as well stand over times or flags.
+    pub(super) is_sure: bool,
+}
+
+pub(super) fn ends(row: &Row) -> Option<Ends> {
+    if row.width() > MAX_HEADINGS || row.cells().any(is_number) {
+        return None;
+    }
+    let words: Vec<String> = row.cells().map(keyword).collect();
+    let find = |word: String| words.iter().position(|other| *other == word);
+    let best = |list: &str| {
+        let roles = words.iter().map(|word| role(word)).zip(0..);
+        let roles = roles.filter(|(role, _)| role.len() > 1 || words.len() <= MAX_LETTERS);
+        roles.filter_map(|(role, column)| Some((rank_in(list, role)?, column))).min()
+    };
+    let by_role = best(SOURCES).zip(best(TARGETS)).map(|((_, source), (_, target))| Ends {
+        columns: [source, target],
+        is_sure: role(&words[source]) != "start" && role(&words[target]) != "end",
+    });
+    let by_number = words.iter().zip(0..).find_map(|(word, source)| {
+        [['1', '2', '3'], ['a', 'b', 'c']].iter().find_map(|&[first, second, third]| {
+            let noun = word.strip_suffix(first)?;
+            let is_pair = is_among(&[PLACEHOLDERS, NODES, KINDS], noun)
+                && find(format!("{noun}{third}")).is_none();
+            let target = find(format!("{noun}{second}")).filter(|_| is_pair)?;
+            Some(Ends { columns: [source, target], is_sure: true })
+        })
+    });
+    let by_prefix = words.iter().zip(0..).find_map(|(word, source)| {
+        let prefixes = [("from", "to"), ("source", "target"), ("src", "dst"), ("start", "end")];
+        prefixes.iter().find_map(|(first, second)| {
+            let rest = word.strip_prefix(first)?;
+            let is_time = ["time", "date", "year"].iter().any(|time| rest.contains(time));
+            let target = find(format!("{second}{rest}")).filter(|_| !is_time)?;
+            Some(Ends { columns: [source, target], is_sure: false })
+        })
+    });
+    [by_role, by_number, by_prefix].into_iter().flatten().min_by_key(|ends| !ends.is_sure)
+}
+
+/// What is left of a heading such as `FromNodeId` or `node_from`.
+fn role(word: &str) -> &str {
+    let word = word.strip_prefix("node").unwrap_or(word);
+    ["id", "name", "node"].iter().fold(word, |word, end| word.strip_suffix(end).unwrap_or(word))
+}
+
+fn is_among(lists: &[&str], word: &str) -> bool {
+    lists.iter().any(|list| rank_in(list, word).is_some())
+}
+
+/// Whether a heading says that nodes stand below it, as `person` and `userId` do.
+pub(super) fn is_noun(heading: &str) -> bool {
+    let word = keyword(heading);
+    is_among(&[NODES], &word) || is_among(&[KINDS, RELATIVES], role(&word))
+}
+
+/// Whether two headings name different kinds of node, as `user` and `movieId` do.
+pub(super) fn name_two_kinds(headings: [&str; 2]) -> bool {
+    let [one, other] = headings.map(keyword);
+    let is_kind = |word: &str| {
+        (word.ends_with("id") || is_among(&[KINDS], word)) && !is_among(&[RELATIVES], role(word))
+    };
+    is_kind(&one) && is_kind(&other) && role(&one) != role(&other)
+}
+
+/// Whether the headings only count the columns, as R's `V1`, `V2`, … and pandas' `0`, `1`, … do.
+pub(super) fn are_placeholders(row: &Row) -> bool {
+    let words: Vec<String> = row.cells().skip(row.indent()).map(keyword).collect();
+    PLACEHOLDERS.split(' ').chain([""]).any(|prefix| {
+        let numbers = words.iter().map(|word| word.strip_prefix(prefix).unwrap_or_default());
+        counts_from(0, numbers.clone()) || counts_from(1, numbers)
+    })
+}
+
+/// Whether the cells are `first`, `first + 1` and so on.
+pub(super) fn counts_from<'a>(first: usize, cells: impl Iterator<Item = &'a str>) -> bool {
+    cells.zip(first..).all(|(cell, number)| cell.parse() == Ok(number))
+}
+
+/// What a message calls a column.
+pub(super) fn title(heading: &str, column: usize) -> String {
+    if heading.is_empty() {
+        format!("column {}", column + 1)
+    } else {
+        format!("{:?}", excerpt(heading))
+    }
+}
+
+/// What an option calls a column: its heading if that is plain and `find` leads back to it, or
+/// else its number.
+pub(super) fn key(heading: &str, column: usize, find: impl Fn(&str) -> Option<usize>) -> String {
+    let is_plain = heading.starts_with(char::is_alphabetic)
+        && heading.len() <= 40
+        && heading.chars().all(|c| c.is_alphanumeric() || "_.- ".contains(c));
+    if is_plain && find(heading) == Some(column) {
+        heading.into()
+    } else {
+        (column + 1).to_string()
+    }
+}
+
+/// The column that an option names, by its heading or by its number from 1.
+pub(super) fn find<'a>(
+    headings: impl Iterator<Item = &'a str>,
+    name: &str,
+    width: usize,
+) -> Option<usize> {
+    let ranked =
+        headings.zip(0..).filter_map(|(heading, at)| Some((rank(heading, Some(name))?, at)));
+    let numbered = || name.parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < width);
+    ranked.min().map(|(_, column)| column).or_else(numbered)
+}

@@ -1,0 +1,168 @@
+//! Which columns of a table hold the nodes and their labels.
+
+use std::cmp::Reverse;
+
+use foldhash::HashSet;
+
+use super::index::Index;
+use crate::error::{Cause, FileError, Remedy};
+use crate::io::network::no_such_column;
+use crate::io::row::{BLANKS, Row};
+use crate::io::table::Table;
+use crate::io::weight::{self, is_number, keyword, rank_in};
+use crate::io::{Parsed, Reader, headings};
+
+/// The headings of labels, in groups from the likeliest. Two of one group leave a doubt.
+const LABEL_HEADINGS: [&str; 3] = [
+    "community",
+    "modularityclass cluster clusters module membership partition leiden louvain seuratclusters",
+    "group class category",
+];
+const NODE_HEADINGS: &str = "node nodeid id name vertex cell barcode";
+/// Nodes and labels are looked for in this many columns.
+const MAX_COLUMNS: usize = 200;
+const MAX_OFFERS: usize = 12;
+
+pub(super) struct Columns {
+    /// The rows of titles and headings.
+    pub(super) above: usize,
+    /// One for each column, or none at all.
+    headings: Vec<String>,
+    width: usize,
+    node: usize,
+    /// The distinct nodes that the first rows name.
+    pub(super) matches: usize,
+}
+
+/// How well a heading fits labels, 0 being best. A number after it, as in `leiden_0.5`, is ignored.
+fn label_rank(heading: &str) -> Option<usize> {
+    let word = keyword(heading);
+    let word = word.trim_end_matches(char::is_numeric);
+    LABEL_HEADINGS
+        .iter()
+        .position(|group| rank_in(group, word.strip_suffix("res").unwrap_or(word)).is_some())
+}
+
+fn is_node_heading(heading: &str) -> bool {
+    rank_in(NODE_HEADINGS, &keyword(heading)).is_some()
+}
+
+impl Columns {
+    /// Finds the headings, and the column that names the most nodes.
+    pub(super) fn find_nodes(table: &Table, index: &Index, options: &Reader) -> Self {
+        let is_chosen = |cell: &str| {
+            options
+                .label_column
+                .iter()
+                .any(|it| !is_number(it) && weight::rank(cell, Some(it)).is_some())
+        };
+        let heads_labels = |row: &Row| {
+            row.cells().take(MAX_COLUMNS).any(|cell| label_rank(cell).is_some() || is_chosen(cell))
+        };
+        let is_stranger = |row: &&Row| row.cells().all(|cell| index.find(cell).is_none());
+        let mut above = table.sample.iter().take_while(is_stranger).count();
+        above += usize::from(
+            table
+                .sample
+                .get(above)
+                .is_some_and(|row| heads_labels(row) && row.cells().any(is_node_heading)),
+        );
+        // If the first rows have no node at all, only the very first can be a header.
+        if above == table.sample.len() {
+            above = usize::from(above > 1 && heads_labels(&table.sample[0]));
+        }
+        let body = table.sample.range(above..);
+        let width = body.clone().map(Row::width).max().unwrap_or(0);
+        let count = |column: usize| {
+            body.clone()
+                .filter_map(|row| index.find(row.cell(column)))
+                .collect::<HashSet<_>>()
+                .len()
+        };
+        let comment = table.last_comment().filter(|row| row.width() == width);
+        let tops = comment.iter().chain(table.sample.range(..above));
+        let tops = tops.filter(|row| row.width() > 1 && !row.cells().any(is_number));
+        let header = tops
+            .clone()
+            .rfind(|row| heads_labels(row))
+            .or_else(|| tops.clone().rfind(|row| row.line > 0 || row.cells().any(is_node_heading)));
+        let mut headings: Vec<String> =
+            header.iter().flat_map(|row| row.cells().take(MAX_COLUMNS)).map(Into::into).collect();
+        // R's `write.table` has no heading for the row names.
+        let is_short =
+            header.is_some_and(|header| body.clone().all(|row| row.width() == header.width() + 1));
+        if is_short && table.is_key(0, above) && (count(1) > 0 || !is_node_heading(&headings[0])) {
+            headings.insert(0, String::new());
+        }
+        let width = if headings.is_empty() { width } else { headings.len() };
+        let counts: Vec<usize> = (0..headings.len().max(1)).map(count).collect();
+        let most = counts.iter().copied().max().unwrap_or(0);
+        // Row names may be mere row numbers, which match numbered nodes by accident.
+        let fitness = |&at: &usize| {
+            let heading = headings.get(at).map_or("", String::as_str);
+            let is_named = is_node_heading(heading) && 2 * counts[at] > most;
+            (
+                label_rank(heading).is_none(),
+                is_named,
+                counts[at],
+                width > 2 && !heading.is_empty(),
+                Reverse(at),
+            )
+        };
+        let node = (0..counts.len()).max_by_key(fitness).unwrap_or(0);
+        Self { above, headings, width, node, matches: counts[node] }
+    }
+
+    /// The columns of the nodes and of the labels, if the options or the table leave one choice.
+    pub(super) fn choose(&self, table: &Table, options: &Reader) -> Parsed<[usize; 2]> {
+        let node = options.node_column.as_ref().map_or(Ok(self.node), |name| self.named(name))?;
+        if let Some(name) = &options.label_column {
+            return Ok([node, self.named(name)?]);
+        }
+        let has_row_names = self.width > 2 && self.headings.first().is_some_and(String::is_empty);
+        let others: Vec<usize> =
+            (usize::from(has_row_names)..self.width).filter(|&at| at != node).collect();
+        let rank = |column: &usize| label_rank(self.heading(*column));
+        let best = others.iter().filter_map(rank).min();
+        let mut fitting: Vec<usize> =
+            others.iter().copied().filter(|at| rank(at) == best).collect();
+        let has_words = !table.column(1).skip(self.above).any(is_number);
+        match fitting[..] {
+            [label] => return Ok([node, label]),
+            [1, ..] if self.is_free_text(table, 1) && has_words => return Ok([node, 1]),
+            _ => {}
+        }
+        // Labels are shared by many nodes, unlike most measurements.
+        fitting.sort_by_cached_key(|&at| table.column(at).collect::<HashSet<_>>().len());
+        let offer = |&at: &usize| {
+            let key = headings::key(self.heading(at), at, |name| self.named(name).ok());
+            Remedy::new(format!("for the labels in {}", self.title(at))).set("label_column", key)
+        };
+        let doubt = Cause::ambiguous("it is unclear which column holds the labels");
+        Err(FileError::from(doubt).offer(fitting.iter().take(MAX_OFFERS).map(offer)))
+    }
+
+    /// Whether labels in this column may be several words without quotes.
+    pub(super) fn is_free_text(&self, table: &Table, column: usize) -> bool {
+        let is_last = if self.headings.is_empty() { column == 1 } else { column + 1 == self.width };
+        table.separator == BLANKS && is_last
+    }
+
+    pub(super) fn has_only_a_header(&self) -> bool {
+        self.above == 1 && !self.headings.is_empty()
+    }
+
+    pub(super) fn title(&self, column: usize) -> String {
+        headings::title(self.heading(column), column)
+    }
+
+    fn heading(&self, column: usize) -> &str {
+        self.headings.get(column).map_or("", String::as_str)
+    }
+
+    fn named(&self, name: &str) -> Result<usize, Cause> {
+        let headings = self.headings.iter().map(String::as_str);
+        headings::find(headings.clone(), name, self.width)
+            .ok_or_else(|| no_such_column(name, headings))
+    }
+}

@@ -1,0 +1,195 @@
+//! What the command does to files, and what it leaves alone.
+#![cfg(all(feature = "cli", unix))]
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Output, Stdio};
+
+use tempfile::TempDir;
+
+const TRIANGLES: &str = "a,b\na,c\nb,c\nc,d\nd,e\nd,f\ne,f\n";
+const PROGRAM: &str = env!("CARGO_BIN_EXE_thermodularity");
+
+/// A folder with the graph `edges.csv`.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("edges.csv", TRIANGLES);
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    /// A shell, in which `tm` is the program and `analyze` a quick analysis of the graph.
+    fn shell(&self, line: &str) -> Command {
+        let setup = r#"tm() { "$0" "$@"; }; analyze() { tm analyze edges.csv --sweeps 50 --nulls 2 "$@"; }"#;
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{setup}; {line}"), PROGRAM]).current_dir(&self.0);
+        shell
+    }
+
+    fn run(&self, line: &str, status: i32) -> String {
+        let Output { status: found, stdout, stderr } = self.shell(line).output().unwrap();
+        let printed = String::from_utf8([stdout, stderr].concat()).unwrap();
+        assert_eq!(found.code(), Some(status), "{line}: {printed}");
+        printed
+    }
+
+    fn assert_keeps(&self, name: &str, line: &str, cause: &str) {
+        let before = self.read(name);
+        let printed = self.run(line, 1);
+        assert!(printed.contains(cause) && !printed.contains("nodes,"), "{line}: {printed}");
+        assert_eq!(self.read(name), before, "{line}");
+    }
+}
+
+#[test]
+fn no_input_is_replaced() {
+    let folder = Folder::new();
+    folder.run("tm optimize edges.csv -o groups.csv && ln -s groups.csv link.csv", 0);
+    let lines = [
+        ("groups.csv", "tm optimize edges.csv --start groups.csv -o link.csv"),
+        ("groups.csv", "tm optimize edges.csv --start - -o groups.csv < groups.csv"),
+        ("groups.csv", "analyze --report r.html --annotations groups.csv -o ./groups.csv"),
+        ("edges.csv", "tm optimize - -o edges.csv --overwrite < edges.csv"),
+        ("edges.csv", "analyze --report /dev/stdout >> edges.csv"),
+    ];
+    for (name, line) in lines {
+        folder.assert_keeps(name, line, "an input");
+    }
+}
+
+#[test]
+fn a_users_own_file_is_replaced_only_on_request() {
+    let lines = [
+        ("nodes.csv", "\"node\",\"community\",\"age\"\n\"a\",1,30\n", "analyze --tables ."),
+        ("precious.csv", "1,2\n", "analyze --report precious.csv"),
+        ("index.html", "<!DOCTYPE html><html><title>Home", "analyze --report index.html"),
+        ("truth.csv", "\"node\",\"community\"\n\"a\",1\n", "tm ssgb edges.csv -o truth.csv"),
+        ("truth.clu", "*Vertices 6\r\n1\r\n", "tm bisect edges.csv -o truth.clu"),
+        ("net.graphml", "<graphml/>", "tm sample edges.csv --sweeps 50 -o net.graphml"),
+    ];
+    for (name, text, line) in lines {
+        let folder = Folder::new();
+        folder.write(name, text);
+        folder.assert_keeps(name, line, "--overwrite");
+        folder.run(&format!("{line} --overwrite"), 0);
+        assert_ne!(folder.read(name), text);
+        // Now it is the command's own.
+        folder.run(line, 0);
+    }
+}
+
+#[test]
+fn two_outputs_need_two_names() {
+    let folder = Folder::new();
+    let lines = [
+        "analyze --report out.csv -o ./out.csv",
+        "analyze --tables new/er -o new/er/../er/nodes.csv",
+        "ln -s out.csv link.html; analyze --report link.html -o out.csv",
+        "analyze -o printed.csv > printed.csv",
+    ];
+    for line in lines {
+        assert!(folder.run(line, 1).contains("two outputs"), "{line}");
+    }
+    folder.run("test ! -e out.csv && test ! -e new", 0);
+}
+
+#[test]
+fn a_report_on_standard_output_adds_to_a_log() {
+    let folder = Folder::new();
+    folder.write("log", "yesterday\n");
+    folder.run("analyze --report /dev/stdout >> log", 0);
+    let log = folder.read("log");
+    assert!(log.starts_with("yesterday\n") && log.contains("Verdict:") && log.ends_with("</html>"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failed_write_skips_no_other() {
+    let folder = Folder::new();
+    let printed =
+        folder.run("analyze --report /dev/full --tables out -o groups.csv > /dev/full", 1);
+    assert!(printed.contains("standard output") && printed.contains("/dev/full"), "{printed}");
+    assert!(
+        folder.read("groups.csv").contains("\"f\"") && !folder.read("out/nulls.csv").is_empty()
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn signals_stop_the_work_and_keep_its_result() {
+    // Under `nohup`, a hangup stays ignored.
+    for (prefix, signal, ignored) in [("", "TERM", 0), ("", "HUP", 0), ("nohup", "TERM", 1)] {
+        let folder = Folder::new();
+        let line = format!(
+            r#"tm generate planted > big; exec env --default-signal {prefix} "$0" optimize big --seconds 600 -o out.csv"#
+        );
+        let mut child =
+            folder.shell(&line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut notes = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+        notes.find(|note| note.contains("read as")).unwrap();
+        let mask = |name: &str| {
+            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+            let mask = status.lines().find_map(|line| line.strip_prefix(name)).unwrap();
+            u64::from_str_radix(mask.trim(), 16).unwrap()
+        };
+        let (hangup, terminate) = (1, 1 << 14);
+        let is_ready = || {
+            mask("SigCgt:") & terminate != 0 && (mask("SigCgt:") | mask("SigIgn:")) & hangup != 0
+        };
+        (0..2000)
+            .take_while(|_| !is_ready())
+            .for_each(|_| std::thread::sleep(std::time::Duration::from_millis(5)));
+        assert_eq!(mask("SigIgn:") & hangup, ignored);
+        folder.run(&format!("kill -{signal} {}", child.id()), 0);
+        assert!(child.wait().unwrap().success(), "{signal}");
+        assert_eq!(folder.read("out.csv").lines().count(), 1 + 128);
+    }
+}
+
+#[test]
+fn advice_can_be_pasted_into_a_shell() {
+    let folder = Folder::new();
+    folder.write("calls.csv", "when;who calls;who's called\n10;a;b\n20;b;c\n30;a;b\n");
+    let refusal = folder.run("tm optimize calls.csv", 1);
+    assert!(refusal.contains("10 | a | b"), "{refusal}");
+    let advice = refusal.lines().find_map(|line| line.split_once(", use ")).unwrap().1;
+    let printed = folder.run(&format!("tm optimize calls.csv {advice}"), 0);
+    assert!(printed.contains("3 nodes, 2 edges, total weight 3"), "{printed}");
+    assert!(printed.contains(r#"between "who calls" and "who's called", without weights"#));
+}
+
+#[test]
+fn names_cannot_steer_the_terminal() {
+    let folder = Folder::new();
+    let name = "x\u{1b}[2J\u{9b}\u{202e}y";
+    folder.write("odd.csv", &format!("{name},b\nb,c\n"));
+    folder.write("bad.csv", &format!("{name},b\nb,c,d\n"));
+    for (line, status) in
+        [("odd.csv", 0), ("odd.csv --json", 0), ("bad.csv", 1), (&format!("'{name}'"), 1)]
+    {
+        let printed = folder.run(&format!("tm optimize {line}"), status);
+        assert!(
+            printed.contains("202e") && !printed.contains(['\u{1b}', '\u{9b}', '\u{202e}']),
+            "{printed:?}"
+        );
+    }
+    let json = folder.run("tm optimize odd.csv --json 2> /dev/null", 0);
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&json).unwrap()["nodes"][0], name);
+}
+
+#[test]
+fn another_temperature_is_announced() {
+    let folder = Folder::new();
+    assert!(folder.run("analyze --temperature 1e-9", 0).contains("is used"));
+    assert!(!folder.run("analyze --temperature 0.1", 0).contains("is used"));
+}
