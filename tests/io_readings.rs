@@ -21,6 +21,7 @@ fn follow(remedy: &Remedy) -> Reader {
             ("format", "matrix") => reader.format(Format::Matrix),
             ("format", "edge-list") => reader.format(Format::EdgeList),
             ("format", "adjacency-list") => reader.format(Format::AdjacencyList),
+            ("format", "sif") => reader.format(Format::Sif),
             ("format", "metis") => reader.format(Format::Metis),
             other => panic!("{other:?}"),
         }
@@ -109,12 +110,13 @@ fn two_kinds_of_node_are_kept_apart() {
     assert_offered(&[
         ("userId,itemId,rating/1,1,5/1,2,3/2,1,4/2,3,1/3,3,2", "6/5/15"),
         ("user,movie/1,2/2,3/3,1", "6/3/3"),
-        ("Kunde,Ware,weight/1,1,2/2,1,3", "3/2/5"),
+        ("customer,Ware,weight/1,1,2/2,1,3", "3/2/5"),
         ("1,1,5,881250949/1,2,3,891717742/2,1,2,878887116", "4/3/10"),
         ("1,0,0,1,0/0,1,1,0,0/0,0,1,0,1", "8/6/6"),
         ("1,0,0/0,1,1/0,0,1/1,1,0/0,1,0", "8/7/7"),
         (",V1,V2,V3,V4/1,1,0,0,1/2,0,1,1,0", "6/4/4"),
         ("bee,fly,moth,ant/1,0,0,1/0,1,1,0", "6/4/4"),
+        (",bee,fly/1,1,0/2,0,1/3,1,1", "5/4/4"),
         ("plant,bee,fly/rose,2,1/iris,1,3/lily,4,4", "5/6/15"),
     ]);
 }
@@ -149,6 +151,8 @@ fn other_columns_are_accounted_for() {
         (",0,1/0,a,b/1,b,c", "3/2/2"),
         ("person,friend,city/a,b,Rome/b,c,Oslo", "3/2/2"),
         ("user_id,friend_id/1,2/2,3", "3/2/2"),
+        ("hero1,hero2/1,1/1,2", "2/2/2"),
+        ("paper_id,ref_id,weight/1,1,2/1,2,3", "2/2/5"),
         ("SUID,name,score,shared_name/7,a_(pp)_b,2,a_(pp)_b/8,b_(pp)_c,3,b_(pp)_c", "3/2/5"),
         ("from,to/99999,1e+05/100000,100001/100001,99999.0", "3/3/3"),
         ("1,2,1/1,3,1/1,4,2/2,3,1/2,4,2/3,4,3", "4/6/10"),
@@ -157,6 +161,9 @@ fn other_columns_are_accounted_for() {
         ("ego,alter,advice/1,1,0/1,2,1/2,1,0/2,3,1/3,1,0", "3/2/2"),
         ("from,to,linked/a,b,TRUE/a,c,FALSE/b,c,TRUE", "3/2/2"),
         ("room,asks,tells,to_all,from_all/7,1,2,0,0/7,2,3,1,0/7,3,4,0,1", "4/3/3"),
+        ("sender,receiver,to,cc/1,2,1,0/2,3,0,1/3,4,1,0", "4/3/3"),
+        ("one,other,to,from/1,2,1,0/2,3,0,1/3,4,1,0", "4/3/3"),
+        ("person1,person2,from,to/a,b,1990,1995/b,c,1995,1999", "3/2/2"),
         ("id,who,whom/1,a,b/2,b,c", "3/2/2"),
         ("1,a,b/2,b,c/3,c,d", "4/3/3"),
         ("a,likes,b/b,likes,c", "3/2/2"),
@@ -165,6 +172,32 @@ fn other_columns_are_accounted_for() {
         ("a,b,c,d/b,c/c,d/d", "4/5/5"),
         ("1,2/2,3,4/3,1/4,1", "4/5/5"),
     ]);
+}
+
+#[test]
+fn other_formats_without_their_extension_are_offered() {
+    for (file, right) in
+        [("4 3\n2\n1 3\n2 4\n3\n", "4/3/3"), ("a pp b c\nb pd c\nc pp d\n", "4/4/4")]
+    {
+        let Err(Error::File(error)) = size(&Reader::new(), file) else { panic!("{file:?}") };
+        let mut sizes = error.remedies().iter().filter_map(|it| size(&follow(it), file).ok());
+        assert!(sizes.any(|size| size == right), "{error}");
+    }
+}
+
+#[test]
+fn totals_and_missing_values_are_no_nodes() {
+    let faults = [
+        (",bee,fly\nrose,2,0\niris,1,3\nTotal,3,3\n", "totals"),
+        (",a,b,Sum\na,0,2,2\nb,2,0,2\nSum,2,2,4\n", "totals"),
+        (",a,b\na,0,1\nb,NA,0\n", "line 3"),
+        ("from,to\n1,2\n2,NA\n", "line 3"),
+    ];
+    for (file, cause) in faults {
+        let Err(Error::File(error)) = size(&Reader::new(), file) else { panic!("{file:?}") };
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+    assert_read(&[(",oil,gas/Shell,2,1/Total,0,1", "4/3/4"), ("from,to/ZA,NA/NA,BW", "3/2/2")]);
 }
 
 #[test]

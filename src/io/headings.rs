@@ -22,13 +22,14 @@ const KINDS: &str = "gene protein interactor person user author actor character 
     member customer student course company director plant pollinator host site drug disease";
 /// What a node is called in relation to another of its own kind.
 const RELATIVES: &str = "friend neighbor neighbour contact partner coauthor predator prey follower \
-    followee following manager parent child source target from to other";
+    followee following manager parent child source target from to other ref reference";
 
 /// The columns whose headings name an edge's two ends.
 #[derive(Clone, Copy)]
 pub(super) struct Ends {
     pub(super) columns: [usize; 2],
-    /// False for headings such as `start` and `end`, which may as well stand over times or flags.
+    /// False if other headings could name them too, and for those such as `start` and `end`, which
+    /// may as well stand over times or flags.
     pub(super) is_sure: bool,
 }
 
@@ -38,15 +39,16 @@ pub(super) fn ends(row: &Row) -> Option<Ends> {
     }
     let words: Vec<String> = row.cells().map(keyword).collect();
     let find = |word: String| words.iter().position(|other| *other == word);
-    let best = |list: &str| {
+    // The ranks and columns of the headings from a list, the likeliest first.
+    let ranked = |list: &str| {
         let roles = words.iter().map(|word| role(word)).zip(0..);
         let roles = roles.filter(|(role, _)| role.len() > 1 || words.len() <= MAX_LETTERS);
-        roles.filter_map(|(role, column)| Some((rank_in(list, role)?, column))).min()
+        let mut found: Vec<(usize, usize)> =
+            roles.filter_map(|(role, column)| Some((rank_in(list, role)?, column))).collect();
+        found.sort_unstable();
+        found.dedup_by_key(|(rank, _)| *rank);
+        found
     };
-    let by_role = best(SOURCES).zip(best(TARGETS)).map(|((_, source), (_, target))| Ends {
-        columns: [source, target],
-        is_sure: role(&words[source]) != "start" && role(&words[target]) != "end",
-    });
     let by_number = words.iter().zip(0..).find_map(|(word, source)| {
         [['1', '2', '3'], ['a', 'b', 'c']].iter().find_map(|&[first, second, third]| {
             let noun = word.strip_suffix(first)?;
@@ -55,6 +57,13 @@ pub(super) fn ends(row: &Row) -> Option<Ends> {
             let target = find(format!("{noun}{second}")).filter(|_| is_pair)?;
             Some(Ends { columns: [source, target], is_sure: true })
         })
+    });
+    let (sources, targets) = (ranked(SOURCES), ranked(TARGETS));
+    let by_role = sources.first().zip(targets.first()).map(|(source, target)| {
+        let is_firm = |(_, at): &&(usize, usize)| !matches!(role(&words[*at]), "start" | "end");
+        let is_alone = [&sources, &targets].iter().all(|it| it.iter().filter(is_firm).count() == 1);
+        let is_sure = (source.0, target.0) == (0, 0) || (is_alone && by_number.is_none());
+        Ends { columns: [source.1, target.1], is_sure }
     });
     let by_prefix = words.iter().zip(0..).find_map(|(word, source)| {
         let prefixes = [("from", "to"), ("source", "target"), ("src", "dst"), ("start", "end")];
@@ -65,7 +74,7 @@ pub(super) fn ends(row: &Row) -> Option<Ends> {
             Some(Ends { columns: [source, target], is_sure: false })
         })
     });
-    [by_role, by_number, by_prefix].into_iter().flatten().min_by_key(|ends| !ends.is_sure)
+    by_role.or(by_number).or(by_prefix)
 }
 
 /// What is left of a heading such as `FromNodeId` or `node_from`.
@@ -84,13 +93,24 @@ pub(super) fn is_noun(heading: &str) -> bool {
     is_among(&[NODES], &word) || is_among(&[KINDS, RELATIVES], role(&word))
 }
 
-/// Whether two headings name different kinds of node, as `user` and `movieId` do.
-pub(super) fn name_two_kinds(headings: [&str; 2]) -> bool {
-    let [one, other] = headings.map(keyword);
-    let is_kind = |word: &str| {
-        (word.ends_with("id") || is_among(&[KINDS], word)) && !is_among(&[RELATIVES], role(word))
+/// How many of two headings name a kind of node, as `user` and `movieId` do. It is 0 if they could
+/// be one kind, as `user` and `friend`, or `paper` and `cited_id` are.
+pub(super) fn kinds(headings: [&str; 2]) -> usize {
+    let words = headings.map(keyword);
+    let [one, other] = [role(&words[0]), role(&words[1])];
+    let is_relative = |noun: &str| {
+        noun.len() < 2
+            || is_among(&[RELATIVES], noun)
+            || noun.ends_with("ed")
+            || noun.ends_with("ing")
     };
-    is_kind(&one) && is_kind(&other) && role(&one) != role(&other)
+    let are_alike = one.chars().take(4).eq(other.chars().take(4));
+    let is_kind = |word: &&String| word.ends_with("id") || is_among(&[KINDS], role(word));
+    if are_alike || is_relative(one) || is_relative(other) {
+        0
+    } else {
+        words.iter().filter(is_kind).count()
+    }
 }
 
 /// Whether the headings only count the columns, as R's `V1`, `V2`, … and pandas' `0`, `1`, … do.

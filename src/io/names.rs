@@ -153,7 +153,7 @@ pub(super) fn plain_number(name: &str) -> Option<usize> {
 pub(super) fn whole_number(name: &str) -> Option<String> {
     let is_float = matches!(
         name.as_bytes(),
-        [b'0'..=b'9', .., b'e', b'+', _, _] | [b'0'..=b'9', .., b'.', b'0']
+        [b'0'..=b'9', .., b'e' | b'E', b'+', _, _] | [b'0'..=b'9', .., b'.', b'0']
     );
     let is_padded = matches!(name.as_bytes(), [b'0', b'0'..=b'9', ..]);
     let number: f64 = Some(name).filter(|_| is_float && !is_padded)?.parse().ok()?;
@@ -205,9 +205,13 @@ pub(super) fn stray_word(names: &[Box<str>]) -> Option<String> {
 /// Whether a column's name is this row's in another case, or as R changes it: `V1` for `1`, and
 /// `Ann.Lee` for `Ann Lee`.
 pub(super) fn is_respelled(column: &str, row: &str) -> bool {
+    // A long name must not be worked through once for each column.
+    if row.len() > 4 * column.len() {
+        return false;
+    }
     let row = composed(row);
     let dotted = row.replace(|c: char| !c.is_alphanumeric() && c != '_', ".");
     column.to_lowercase() == row.to_lowercase()
         || column == dotted
-        || column.strip_prefix(['V', 'X']) == Some(&dotted)
+        || column.strip_prefix(['V', 'X', 'v', 'x']) == Some(&dotted)
 }

@@ -6,6 +6,8 @@
 use crate::error::excerpt;
 
 const OUTLINED_CELLS: usize = 10;
+/// A bracket that stays open for longer is just a character.
+const MAX_TUPLE_BYTES: usize = 200;
 
 /// The separator that stands for any run of spaces and tabs.
 pub(super) const BLANKS: u8 = b' ';
@@ -72,7 +74,7 @@ impl Row {
                     break;
                 }
                 // It also writes the nodes of a grid as tuples, with no quotes around them.
-                [b'(' | b'[', ..] if self.len() < 2 => {
+                [b'(' | b'[', ..] if self.len() < 2 || separator == BLANKS => {
                     let after = after_brackets(rest).unwrap_or(rest);
                     self.text.push_str(&rest[..rest.len() - after.len()]);
                     let tail;
@@ -183,12 +185,12 @@ fn cut(text: &str, separator: u8) -> (&str, Option<&str>) {
     }
 }
 
-/// What follows the brackets that a text starts with, if they close.
+/// What follows the brackets that a text starts with, if they close around a word or a number.
 pub(super) fn after_brackets(text: &str) -> Option<&str> {
     let mut depth = 0;
-    let end = text.bytes().position(|byte| {
+    let end = text.bytes().take(MAX_TUPLE_BYTES).position(|byte| {
         depth += i32::from(matches!(byte, b'(' | b'[')) - i32::from(matches!(byte, b')' | b']'));
         depth <= 0
     })?;
-    (end > 0).then(|| &text[end + 1..])
+    (end > 0 && text[..end].contains(char::is_alphanumeric)).then(|| &text[end + 1..])
 }

@@ -11,6 +11,8 @@ use crate::io::{Parsed, headings};
 
 /// The rows whose names are looked up together.
 const BATCH_ROWS: usize = 256;
+/// What programs write for a value that is missing.
+const MISSING: [&str; 9] = ["NA", "NaN", "nan", "n/a", "N/A", "#N/A", "NULL", "None", "-"];
 
 pub(super) fn read(mut table: Table, draft: &mut Draft) -> Parsed<Nodes> {
     let options = draft.options;
@@ -20,7 +22,7 @@ pub(super) fn read(mut table: Table, draft: &mut Draft) -> Parsed<Nodes> {
     let has_gap = table.sample.get(1).is_some_and(|second| second.line > first.line + 1);
     let mut weigher = Weigher::new(columns.weights, &table, draft);
     let (mut names, mut rows) = (Names::default(), vec![Row::default(); BATCH_ROWS]);
-    let mut first_is_apart = true;
+    let (mut first_is_apart, mut missing) = (true, None);
     loop {
         let (mut ends, mut weights) =
             (Vec::with_capacity(BATCH_ROWS), Vec::with_capacity(BATCH_ROWS));
@@ -31,7 +33,15 @@ pub(super) fn read(mut table: Table, draft: &mut Draft) -> Parsed<Nodes> {
             ends.push(ends_of(row, &columns)?);
             weights.push((weigher.weigh(row)?, row.line));
         }
+        let known = names.len() as u32;
         let nodes = names.ends(&ends, options.two_mode)?;
+        if let Some(node) =
+            (known..names.len() as u32).find(|&it| MISSING.contains(&names.name(it)))
+        {
+            let row = nodes.iter().position(|&it| it == node).unwrap_or(0) / 2;
+            missing =
+                Some(Cause::syntax("the number of a node", names.name(node)).at(weights[row].1));
+        }
         for (&ends, &(weight, line)) in nodes.as_chunks().0.iter().zip(&weights) {
             draft.edge(ends, weight, |node| names.name(node)).map_err(|cause| cause.at(line))?;
             first_is_apart &= line == first.line || ends[0].min(ends[1]) > 1;
@@ -48,7 +58,11 @@ pub(super) fn read(mut table: Table, draft: &mut Draft) -> Parsed<Nodes> {
     describe(&columns, is_weighted.then_some(&weigher.key), draft);
     remark_on_comments(&table, &first, draft);
     let names = names.into_vec();
-    draft.summary.remarks.extend(stray_word(&names));
+    if let Some(remark) = stray_word(&names) {
+        // Among names, `NA` may well be one.
+        missing.map_or(Ok(()), Err)?;
+        draft.remark(remark);
+    }
     draft.summary.remarks.extend(lookalikes(names.iter().map(|name| &**name)));
     Ok(if options.two_mode { Nodes::sided(names).plainly_named() } else { names.into() })
 }

@@ -6,7 +6,9 @@ use crate::io::draft::{Draft, Nodes};
 use crate::io::names::{Names, is_respelled, numbered};
 use crate::io::row::Row;
 use crate::io::table::{Layout, Table};
-use crate::io::weight::Numbers;
+use crate::io::weight::{Numbers, keyword, rank_in};
+
+const TOTALS: &str = "total totals grandtotal sum all";
 
 struct Parser {
     layout: Layout,
@@ -17,6 +19,8 @@ struct Parser {
     /// Whether the rows end at the diagonal.
     is_triangle: bool,
     numbers: Numbers,
+    /// The sums of all entries, of those in the last row so far, and of those in the last column.
+    sums: [f64; 3],
 }
 
 pub(super) fn read(mut table: Table, layout: Layout, draft: &mut Draft) -> Parsed<Nodes> {
@@ -37,6 +41,7 @@ pub(super) fn read(mut table: Table, layout: Layout, draft: &mut Draft) -> Parse
         is_keyed: is_keyed && !layout.two_mode,
         is_triangle: is_triangle && !layout.two_mode,
         numbers: Numbers::new(draft.options.decimal, table.separator),
+        sums: [0.0; 3],
     };
     while table.next(&mut row)? {
         let node = parser.add_row(&row).map_err(|cause| cause.at(row.line))?;
@@ -78,6 +83,7 @@ impl Parser {
             _ if (node as usize) < self.columns.len() => self.columns.name(node).to_owned(),
             _ => node.to_string(),
         };
+        self.sums[1] = 0.0;
         for (cell, to) in self.layout.entries(row).zip(0..).filter(|(cell, _)| !cell.is_empty()) {
             let entry = match self.numbers.parse(cell, row.line) {
                 Err(_) if from == to && draft.options.drop_loops => continue,
@@ -88,13 +94,30 @@ impl Parser {
                 }
                 entry => entry?,
             };
+            let [all, row_sum, column_sum] = self.sums;
+            let is_last = to as usize + 1 == self.layout.columns;
+            self.sums =
+                [all + entry, row_sum + entry, column_sum + if is_last { entry } else { 0.0 }];
             draft.entry([from, to], entry, name).map_err(|cause| cause.at(row.line))?;
+        }
+        Ok(())
+    }
+
+    /// Refuses a last row or column that is named as a total, and is one.
+    fn check_totals(&self) -> Result<(), Cause> {
+        let [all, row_sum, column_sum] = self.sums;
+        for (names, sum) in [(&self.rows, row_sum), (&self.columns, column_sum)] {
+            let last = names.len().checked_sub(1).map_or("", |last| names.name(last as u32));
+            if rank_in(TOTALS, &keyword(last)).is_some() && (2.0 * sum - all).abs() <= 1e-3 * all {
+                return Err(Cause::syntax("a matrix without its totals", last));
+            }
         }
         Ok(())
     }
 
     fn finish(self, draft: &mut Draft) -> Parsed<Nodes> {
         self.numbers.finish()?;
+        self.check_totals()?;
         let Layout { columns: declared, column_names, has_row_names, two_mode } = self.layout;
         let found = self.rows.len();
         if found < declared && !two_mode {

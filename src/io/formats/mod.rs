@@ -68,7 +68,7 @@ pub enum Format {
     Json,
 }
 
-/// A format's signature is looked for in this many lines or tags.
+/// Pajek's first keyword is looked for in this many lines.
 const MAX_TITLE_LINES: usize = 50;
 
 impl Format {
@@ -83,8 +83,9 @@ impl Format {
         let extension = Path::new(name.strip_suffix(".gz").unwrap_or(&name)).extension();
         let extension = extension.and_then(|it| it.to_str()).unwrap_or_default();
         let has_root = |root: &str| {
-            let tags = head.split('<').filter_map(|tag| tag.split([' ', '\n', '\t', '>']).next());
-            tags.take(MAX_TITLE_LINES).any(|tag| tag.rsplit(':').next() == Some(root))
+            let mut tags =
+                head.split('<').filter_map(|tag| tag.split([' ', '\n', '\t', '>']).next());
+            tags.any(|tag| tag.rsplit(':').next() == Some(root))
         };
         let is_markup = first.starts_with('<')
             && (["<?xml", "<!", "<html"].iter().any(|it| first.starts_with(it))

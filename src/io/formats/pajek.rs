@@ -198,7 +198,10 @@ impl Parser<'_> {
         let mut words = line.split_ascii_whitespace().peekable();
         match self.section {
             // What looks like edges must not be lost to a section that is misspelt or unknown.
-            Section::Prose if self.has_vertices && words.clone().take(2).all(weight::is_number) => {
+            Section::Prose
+                if (self.has_vertices || self.has_edge_section)
+                    && words.clone().take(2).all(weight::is_number) =>
+            {
                 Err(Cause::syntax("numbers only below *Edges, *Arcs, *Matrix and the like", line))
             }
             Section::Prose | Section::Ignored => Ok(()),

@@ -58,8 +58,10 @@ impl Columns {
         let shift = usize::from(has_blanks && is_numbered);
         let width = if header.is_none() && has_blanks { width.max(3) } else { width + shift };
         let start = shift + header.as_ref().map_or(0, Row::indent);
-        let is_filled =
-            |&at: &usize| table.column(at).any(|it| !it.is_empty() && !ARROWS.contains(&it));
+        let is_arrow = |at| table.column(at).all(|cell| ARROWS.contains(&cell));
+        let is_filled = |&at: &usize| {
+            !is_arrow(at) && (at < start + 2 || table.column(at).any(|it| !it.is_empty()))
+        };
         let filled = (start..width.min(MAX_HEADINGS)).filter(is_filled).collect();
         let is_headed = header.as_ref().is_some_and(|row| !headings::are_placeholders(row));
         let line = header.as_ref().unwrap_or(first).line;
@@ -115,9 +117,12 @@ impl Columns {
     }
 
     fn find_ends(&self, table: &Table, options: &Reader) -> Result<[usize; 2], Cause> {
+        let are_flags = |ends: [usize; 2]| {
+            table.sample[0].width() > 2 && ends.iter().all(|&at| table.has_flags(at))
+        };
         if let Some([source, target]) = &options.columns {
             return Ok([self.named(source)?, self.named(target)?]);
-        } else if let Some((ends, true)) = self.named_ends() {
+        } else if let Some((ends, true)) = self.named_ends().filter(|it| !are_flags(it.0)) {
             return Ok(ends);
         }
         let free = self.candidates(options);
@@ -128,12 +133,19 @@ impl Columns {
         }
         let pairs = table.overlapping_pairs(&free);
         let alike = |one, other| table.is_numeric(one, 0) == table.is_numeric(other, 0);
-        let ends = match (self.named_ends(), &free[..]) {
-            (Some((ends, _)), _)
-                if pairs.iter().all(|it| it.iter().any(|at| ends.contains(at))) =>
-            {
-                ends
+        let shares = |pair: &[usize; 2], ends: [usize; 2]| {
+            pair.iter().filter(|at| ends.contains(at)).count()
+        };
+        let is_unrivalled = |ends: [usize; 2]| match free.len() {
+            ..4 => !ends.iter().any(|&at| table.has_flags(at)) || free.len() == 2,
+            _ => {
+                pairs.first().is_some_and(|best| shares(best, ends) == 2)
+                    && pairs.iter().all(|it| shares(it, ends) > 0)
             }
+        };
+        let unclear = || Cause::ambiguous("it is unclear which columns hold the ends of edges");
+        let ends = match (self.named_ends(), &free[..]) {
+            (Some((ends, _)), _) if is_unrivalled(ends) => ends,
             (None, &[source, target]) => [source, target],
             (None, &[a, b, c]) if !self.is_headed && is_weighted_list(table, [a, b, c]) => [a, b],
             (None, &[a, b, ..]) if pairs == [[a, b]] => [a, b],
@@ -143,11 +155,11 @@ impl Columns {
                 [a, b]
             }
             (_, [] | [_]) => return Err(Cause::ambiguous("no two columns hold the ends of edges")),
-            _ => {
-                return Err(Cause::ambiguous("it is unclear which columns hold the ends of edges"));
-            }
+            _ => return Err(unclear()),
         };
-        if !options.two_mode && self.may_have_two_modes(table, ends) {
+        if are_flags(ends) {
+            return Err(unclear());
+        } else if !options.two_mode && self.may_have_two_modes(table, ends) {
             let [one, other] = ends.map(|column| self.title(column));
             return Err(Cause::ambiguous(format!(
                 "a number may mean the same node under {one} and {other}, or two kinds of node"
@@ -163,9 +175,9 @@ impl Columns {
         ends @ [one, other]: [usize; 2],
     ) -> bool {
         let has_loops = table.sample.iter().any(|row| row.cell(one) == row.cell(other));
-        (self.is_headed && self.named_ends().is_none())
-            && (table.is_numeric(one, 0) && table.is_numeric(other, 0) && table.overlap(ends).0 > 0)
-            && (has_loops || headings::name_two_kinds(ends.map(|column| self.heading(column))))
+        let kinds = headings::kinds(ends.map(|column| self.heading(column)));
+        let are_numbers = table.is_numeric(one, 0) && table.is_numeric(other, 0);
+        kinds + usize::from(has_loops) >= 2 && are_numbers && table.overlap(ends).0 > 0
     }
 
     /// The columns besides the ends that could hold weights.
@@ -225,23 +237,21 @@ impl Columns {
 
 /// Whether three columns without headings can only be two ends and a number.
 fn is_weighted_list(table: &Table, [a, b, c]: [usize; 3]) -> bool {
-    let is_flag = |at| table.column(at).all(|cell| matches!(cell, "0" | "1"));
-    let is_incidence = table.sample.len() > 3 && is_flag(a) && is_flag(b);
     let leads_with_weights = table.has_fractions(a) && !table.has_fractions(b);
     // An end by which the list is sorted never falls either, but it names nodes, and no pair repeats.
     let (shared, share) = table.overlap([a, b]);
     let has_times = |at, ends| {
         let (values, rival) = (table.overlap([at, at]).0, table.overlap(ends).1);
         let is_end = !table.repeats([a, b]) && (2 * shared > values || 2.0 * share > rival);
-        table.has_times(at, ends) && rival > 0.25 && !is_end
+        table.has_times(at, ends) && rival > 0.25 && rival >= share && !is_end
     };
     let leads_with_times = has_times(a, [b, c]) || has_times(b, [a, c]);
     let is_node = |cell| table.column(a).chain(table.column(b)).any(|name| name == cell);
-    let lists_neighbours = table.column(c).any(str::is_empty)
+    let lists_neighbours = !table.is_full(c)
         && table.is_key(a, 0)
         && table.column(c).all(|cell| cell.is_empty() || is_node(cell));
     table.column(c).any(|cell| is_number(cell) || cell.starts_with('{'))
-        && !(is_incidence || leads_with_weights || leads_with_times || lists_neighbours)
+        && !(leads_with_weights || leads_with_times || lists_neighbours)
 }
 
 /// The two names in Cytoscape's name for an edge, `source (kind) target`.

@@ -50,7 +50,8 @@ impl Layout {
         let has_other_names = both.is_some() && !rows.iter().take(2 * SMALL).any(is_column);
 
         let is_adjacency = is_square && size > 2 && (is_hollow || (is_symmetric && has_fractions));
-        let is_large = is_square && size > SMALL;
+        let is_large =
+            is_square && size > SMALL && (both.is_none() || has_same_names || is_symmetric);
         let is_named = has_same_names && has_words && (is_square || size > 2 || top.indent() == 1);
         let is_unrivalled = !has_other_names && (is_symmetric || !has_ends);
         if is_named || (is_unrivalled && (is_adjacency || is_large)) {

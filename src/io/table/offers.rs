@@ -3,7 +3,7 @@
 use super::Table;
 use super::columns::Columns;
 use crate::error::{Cause, FileError, Remedy};
-use crate::io::weight::{is_entry, is_number};
+use crate::io::weight::{amount, is_entry, is_number};
 use crate::io::{Reader, headings};
 
 const MAX_OFFERS: usize = 3;
@@ -12,6 +12,7 @@ const MAX_OFFERS: usize = 3;
 pub(super) fn ends(table: &Table, columns: &Columns, options: &Reader) -> Vec<Remedy> {
     let free = columns.candidates(options);
     let mut pairs = table.overlapping_pairs(&free);
+    pairs.retain(|pair| pair.iter().all(|&at| table.is_full(at)));
     pairs.sort_by_key(|&pair| columns.named_ends().is_none_or(|(named, _)| named != pair));
     pairs.truncate(MAX_OFFERS);
     let is_open = |pair: &&[usize; 2]| {
@@ -50,7 +51,8 @@ pub(super) fn weights(
 ) -> Vec<Remedy> {
     let with =
         |what: &str| Remedy { purpose: format!("{} {what}", reading.purpose), ..reading.clone() };
-    let amounts: Vec<usize> = columns.amounts(table, ends).take(MAX_OFFERS).collect();
+    let amounts: Vec<usize> =
+        columns.amounts(table, ends).filter(|&at| table.is_full(at)).take(MAX_OFFERS).collect();
     let weighted = |&at: &usize| {
         with(&format!("weighted by {}", columns.title(at))).set("weight", columns.key(at))
     };
@@ -66,13 +68,18 @@ pub(in crate::io) fn formats(table: &Table, is_grid: bool) -> Vec<Remedy> {
     let widest = table.sample.iter().map(|row| row.width()).max().unwrap_or(0);
     let is_ragged = body.clone().any(|row| row.len() != table.sample[rows - 1].len());
     let is_wide = widest > 2 && headings::ends(top).is_none_or(|ends| !ends.is_sure);
-    let has_zeros =
-        body.clone().any(|row| row.cells().any(|cell| matches!(cell, "" | "0" | "0.0")));
+    let has_zeros = body
+        .clone()
+        .any(|row| row.cells().any(|cell| cell.is_empty() || amount(cell) == Some(0.0)));
     let has_entries = is_wide && body.clone().all(|row| row.cells().skip(1).all(is_entry));
     let is_matrix = is_grid || (has_entries && (has_zeros || !table.is_numeric(0, 1)));
     let is_full = body.clone().all(|row| row.width() == widest);
     let is_square = rows.abs_diff(widest) < 2 || !table.complete;
     let is_list = table.is_key(0, 0) && (is_ragged || is_wide) && !(is_grid && is_full);
+    let is_sif = is_wide
+        && !table.is_numeric(1, 0)
+        && table.overlap([0, 1]).0 == 0
+        && table.overlap([0, 2]).0 > 0;
     let format = |purpose, name| Remedy::new(format!("for {purpose}")).set("format", name);
     let readings = [
         (
@@ -88,6 +95,7 @@ pub(in crate::io) fn formats(table: &Table, is_grid: bool) -> Vec<Remedy> {
             is_ragged && top.width() > 1 && top.cells().all(is_number),
             format("a METIS file", "metis"),
         ),
+        (is_sif, format("a node, a relation and neighbours on each row", "sif")),
         (is_list, format("a node and its neighbours on each row", "adjacency-list")),
     ];
     readings.into_iter().filter_map(|(fits, reading)| fits.then_some(reading)).collect()

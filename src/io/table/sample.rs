@@ -27,8 +27,18 @@ impl Table<'_> {
         numbers.len() > 9 * others.len()
     }
 
+    pub(super) fn is_full(&self, column: usize) -> bool {
+        !self.column(column).any(str::is_empty)
+    }
+
     pub(super) fn has_fractions(&self, column: usize) -> bool {
         self.column(column).filter_map(weight::amount).any(|number| number.fract() != 0.0)
+    }
+
+    /// Whether a column has nothing but yes and no, in too many rows to name two nodes.
+    pub(super) fn has_flags(&self, column: usize) -> bool {
+        let is_flag = |cell| weight::amount(cell).is_some_and(|it| it == 0.0 || it == 1.0);
+        self.sample.len() > 2 && self.column(column).all(is_flag)
     }
 
     /// Whether a column may say which rows are edges at all: some say no, and some say yes.

@@ -44,10 +44,12 @@ pub(super) fn choose(head: &str, options: &Reader) -> Result<u8, Cause> {
 /// Lines on which a quote stays open say nothing.
 fn outside_quotes(line: &str) -> Option<String> {
     let line = line.find("{'").map_or(line, |at| &line[..=at]);
-    let line = after_brackets(line).map_or(line.into(), |rest| {
-        let (gap, second) = rest.split_at(rest.find(['(', '[']).unwrap_or(0));
-        format!("q{gap}q{}", after_brackets(second).unwrap_or(second))
-    });
+    let (mut bare, mut rest) = (String::new(), line);
+    while let Some(at) = rest.find(['(', '[']) {
+        bare.extend([&rest[..at], "q"]);
+        rest = after_brackets(&rest[at..]).unwrap_or(&rest[at + 1..]);
+    }
+    let line = bare + rest;
     let parts: Vec<&str> = line.split('"').step_by(2).collect();
     line.matches('"').count().is_multiple_of(2).then(|| parts.join("q"))
 }

@@ -52,13 +52,12 @@ impl OutputFormat {
     /// so may be replaced. A few lines are enough.
     pub fn is_own(self, start: &str) -> bool {
         match self {
-            // Our first node is always in community 0, and only its name is no number.
+            // Our first node is always in community 0, and after its name come only bare numbers.
             Self::Csv => {
-                let row =
-                    start.split_once('\n').filter(|_| start.starts_with(r#""node","community""#));
-                let row =
-                    Row::of(row.unwrap_or_default().1.lines().next().unwrap_or_default(), b',');
-                row.cell(1) == "0"
+                let line = start.lines().nth(1).unwrap_or_default();
+                let row = Row::of(line, b',');
+                start.starts_with(r#""node","community""#)
+                    && (row.cell(1) == "0" && line.contains(",0"))
                     && row.cells().skip(2).all(|cell| cell.is_empty() || is_number(cell))
             }
             Self::Clu => start.starts_with(clu::MARK),
