@@ -5,16 +5,16 @@
 use crate::error::Cause;
 use crate::graph::Graph;
 
-/// The longest line or table row, in bytes: 32 MiB. GML and XML may have longer lines.
+/// The longest line or table row, in bytes: 32 MiB. GML, XML and JSON may have longer lines.
 pub const MAX_LINE_BYTES: usize = 32 << 20;
 
-/// The largest GML or XML document, in bytes: 2 GiB. Other formats are streamed, at any size.
+/// The largest GML, XML or JSON document, in bytes: 2 GiB. Other formats are streamed.
 pub const MAX_DOCUMENT_BYTES: usize = 2 << 30;
 
 /// The deepest nesting of GML lists or XML elements.
 pub const MAX_DEPTH: usize = 256;
 
-/// The most node attributes, and the most edge attributes.
+/// The most node attributes, the most edge attributes, and the most relations.
 pub const MAX_ATTRIBUTES: usize = 10_000;
 
 /// The longest name or default of an attribute, in bytes: either stands for many copies.
