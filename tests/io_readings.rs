@@ -133,6 +133,8 @@ fn times_are_taken_for_neither_nodes_nor_weights() {
         ("20,5,6,RED,RED/20,6,7,RED,BLU/40,5,6,RED,RED", "3/2/3"),
         ("20,5,6/20,6,7/40,5,6/60,7,5", "3/3/4"),
         ("1,1,2/1,1,3/2,1,2/2,2,3/3,3,1", "3/3/5"),
+        ("20,1,7/20,1,8/40,1,7/60,2,8", "4/3/4"),
+        ("1,7,8/2,8,9/3,9,7/4,7,6/5,6,8", "4/5/5"),
         ("5,20,6/6,20,7/5,40,6/7,60,5", "3/3/4"),
         ("5,6,300/6,7,320/5,6,340", "3/2/3"),
         ("0.5,1,2/1.5,2,3/2.5,3,1", "3/3/3"),
@@ -151,6 +153,7 @@ fn other_columns_are_accounted_for() {
         (",0,1/0,a,b/1,b,c", "3/2/2"),
         ("person,friend,city/a,b,Rome/b,c,Oslo", "3/2/2"),
         ("user_id,friend_id/1,2/2,3", "3/2/2"),
+        ("from_user_id,to_user_id/1,1/1,2", "2/2/2"),
         ("hero1,hero2/1,1/1,2", "2/2/2"),
         ("paper_id,ref_id,weight/1,1,2/1,2,3", "2/2/5"),
         ("SUID,name,score,shared_name/7,a_(pp)_b,2,a_(pp)_b/8,b_(pp)_c,3,b_(pp)_c", "3/2/5"),
@@ -176,9 +179,12 @@ fn other_columns_are_accounted_for() {
 
 #[test]
 fn other_formats_without_their_extension_are_offered() {
-    for (file, right) in
-        [("4 3\n2\n1 3\n2 4\n3\n", "4/3/3"), ("a pp b c\nb pd c\nc pp d\n", "4/4/4")]
-    {
+    for (file, right) in [
+        ("4 3\n2\n1 3\n2 4\n3\n", "4/3/3"),
+        ("a pp b c\nb pd c\nc pp d\n", "4/4/4"),
+        ("a b c d\nc d\nd e\n", "5/5/5"),
+        ("a: b, c, d\nb: c\nc: d\nd:\n", "4/5/5"),
+    ] {
         let Err(Error::File(error)) = size(&Reader::new(), file) else { panic!("{file:?}") };
         let mut sizes = error.remedies().iter().filter_map(|it| size(&follow(it), file).ok());
         assert!(sizes.any(|size| size == right), "{error}");

@@ -36,6 +36,8 @@ fn partitions_are_read_in_their_usual_forms() {
         (named, ",orig.ident,RNA_snn_res.0.5,seurat_clusters\na,s,1,5\nb,s,2,5\nc,s,2,7\n"),
         (named, "\"size\" \"cluster\"\n\"a\" 1 5\n\"b\" 2 5\n\"c\" 2 7\n"),
         (named, "\"x\"\n\"a\" 5\n\"b\" 5\n\"c\" 7\n"),
+        (named, "class,package\na,5\nb,5\nc,7\n"),
+        (named, "cluster,size,\n5,1,a\n5,2,b\n7,2,c\n"),
         (named, "a,5,\nb,5,\nc,7,\n"),
         ("3 1\n1 2\n", "node community\n1 3 5\n2 1 5\n3 2 7\n"),
         ("3 1\n1 2\n", ",who,side\n1,3,5\n2,1,5\n3,2,7\n"),

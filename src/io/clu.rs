@@ -1,4 +1,4 @@
-//! Labels in a single column, as in Pajek's `.clu` files, and the order of the nodes that they go to.
+//! Labels in a single column, as in Pajek's `.clu` files, and which node each goes to.
 
 use std::io::{self, Write};
 

@@ -90,8 +90,8 @@ fn is_dot(head: &str) -> bool {
 fn is_dimacs(head: &str) -> bool {
     let mut lines = head.lines().map(|line| line.split_whitespace().take(5).collect::<Vec<_>>());
     lines.find(|words| words.first().is_some_and(|&first| first != "c")).is_some_and(|words| {
-        matches!(words[..], ["p", kind, nodes, edges]
-            if kind.parse::<f64>().is_err() && nodes.parse::<u64>().and(edges.parse::<u64>()).is_ok())
+        let is_count = |word: &str| word.parse::<u64>().is_ok();
+        matches!(words[..], ["p", kind, n, m] if !is_count(kind) && is_count(n) && is_count(m))
     })
 }
 

@@ -104,7 +104,9 @@ pub(super) fn kinds(headings: [&str; 2]) -> usize {
             || noun.ends_with("ed")
             || noun.ends_with("ing")
     };
-    let are_alike = one.chars().take(4).eq(other.chars().take(4));
+    let are_alike = one.chars().take(4).eq(other.chars().take(4))
+        || one.ends_with(other)
+        || other.ends_with(one);
     let is_kind = |word: &&String| word.ends_with("id") || is_among(&[KINDS], role(word));
     if are_alike || is_relative(one) || is_relative(other) {
         0

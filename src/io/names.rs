@@ -150,14 +150,17 @@ pub(super) fn plain_number(name: &str) -> Option<usize> {
 }
 
 /// The digits of a whole number that a program wrote as a float: R's `1e+05`, or pandas' `7.0`.
-pub(super) fn whole_number(name: &str) -> Option<String> {
+pub(super) fn whole_number(name: &str) -> Option<Cow<'_, str>> {
+    if let Some(digits) = name.strip_suffix(".0").filter(|digits| plain_number(digits).is_some()) {
+        return Some(digits.into());
+    }
     let is_float = matches!(
         name.as_bytes(),
         [b'0'..=b'9', .., b'e' | b'E', b'+', _, _] | [b'0'..=b'9', .., b'.', b'0']
     );
     let is_padded = matches!(name.as_bytes(), [b'0', b'0'..=b'9', ..]);
     let number: f64 = Some(name).filter(|_| is_float && !is_padded)?.parse().ok()?;
-    (number.fract() == 0.0 && number < 1e15).then(|| number.to_string())
+    (number.fract() == 0.0 && number < 1e15).then(|| (number as u64).to_string().into())
 }
 
 /// The names `first`, `first + 1` and so on.

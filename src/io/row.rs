@@ -64,6 +64,13 @@ impl Row {
         let is_padding = |byte: u8| byte == b' ' || (byte == b'\t' && separator != b'\t');
         let mut unread = Some(line);
         while let Some(mut rest) = unread {
+            // Nearly every cell is a plain word or number, which needs none of the rules below.
+            if rest.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric) {
+                let cell;
+                (cell, unread) = cut(rest, separator);
+                self.push(cell);
+                continue;
+            }
             rest = &rest[rest.bytes().take_while(|&byte| is_padding(byte)).count()..];
             match rest.as_bytes() {
                 [] if separator == BLANKS => break,
@@ -108,7 +115,7 @@ impl Row {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, cell: &str) {
         let is_plain = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
         if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) {

@@ -37,7 +37,11 @@ pub(super) fn rank(name: &str, wanted: Option<&str>) -> Option<usize> {
 /// A finite number with a decimal point, as the formats with a specification have it.
 #[inline]
 pub(super) fn parse(text: &str) -> Result<f64, Cause> {
-    let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    let number = text
+        .parse()
+        .or_else(|_| text.trim().parse())
+        .ok()
+        .filter(|number: &f64| number.is_finite());
     number.ok_or_else(|| Cause::NotAWeight(excerpt(text)))
 }
 
@@ -87,12 +91,16 @@ impl Numbers {
 
     #[inline]
     pub(super) fn parse(&mut self, cell: &str, line: usize) -> Parsed<f64> {
-        match (plain_number(cell), self.stated) {
-            (Some(number), _) => Ok(number as f64),
-            (None, Some(mark)) => parse_grouped(cell, mark).map_err(|cause| cause.at(line)),
-            (None, None) => self.parse_either(cell, line),
-        }
-        .or_else(|error| truth(cell).ok_or(error))
+        plain_number(cell).map_or_else(|| self.parse_other(cell, line), |number| Ok(number as f64))
+    }
+
+    #[inline(never)]
+    fn parse_other(&mut self, cell: &str, line: usize) -> Parsed<f64> {
+        let number = match self.stated {
+            Some(mark) => parse_grouped(cell, mark).map_err(|cause| cause.at(line)),
+            None => self.parse_either(cell, line),
+        };
+        number.or_else(|error| truth(cell).ok_or(error))
     }
 
     fn parse_either(&mut self, cell: &str, line: usize) -> Parsed<f64> {

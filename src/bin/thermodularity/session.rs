@@ -20,7 +20,7 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// Checks the command's `files` together with the graph's, sets up the threads, and reads the graph.
+    /// Checks the command's `files` and the graph's, sets up the threads, and reads the graph.
     pub fn open(options: &'a Options, files: Files) -> Result<Self> {
         let variant = options.variant();
         let _files = files.reads([options.input.path()]).check()?;

@@ -22,9 +22,25 @@ pub(super) fn read_adjacency(text: Text, draft: &mut Draft) -> Parsed<Nodes> {
     let is_named_first = draft.options.header.is_none() && table.starts_with_series();
     let header =
         if is_named_first { table.sample.pop_front() } else { table.take_header(draft.options) };
+    // R fills short rows with `NA`, and people type `a: b, c`.
+    let gap = if header.is_some() { "NA" } else { "" };
+    let has_colons = table.column(0).all(|cell| cell.ends_with(':') || cell.contains(": "));
     let (mut names, mut row) = (Names::default(), Row::default());
     while table.next(&mut row)? {
-        read_neighbours(&row, &mut names, draft).map_err(|cause| cause.at(row.line))?;
+        let split = row.cell(0).split_once(':').filter(|_| has_colons);
+        let (node, first) = split.unwrap_or((row.cell(0), ""));
+        let cells = [first.trim()].into_iter().chain(row.cells().skip(1));
+        let cells = cells.flat_map(|cell| cell.split(|c| has_colons && c == ','));
+        let neighbours = cells.filter(|cell| !["", ":", "->", gap].contains(cell));
+        if node.is_empty() || row.cells().any(|cell| cell.starts_with('{')) {
+            return Err(Cause::syntax(
+                "a node and its neighbours, and no attributes",
+                &row.excerpt(),
+            )
+            .at(row.line));
+        }
+        add_edges(node.trim(), neighbours, &mut names, draft)
+            .map_err(|cause| cause.at(row.line))?;
     }
     let header = header.map_or(String::new(), |row| format!(", below {:?}", row.excerpt()));
     draft.summary.reading = Some(format!("read as a node and its neighbours on each row{header}"));
@@ -32,21 +48,20 @@ pub(super) fn read_adjacency(text: Text, draft: &mut Draft) -> Parsed<Nodes> {
     Ok(if draft.options.two_mode { Nodes::sided(names).plainly_named() } else { names.into() })
 }
 
-fn read_neighbours(row: &Row, names: &mut Names, draft: &mut Draft) -> Result<(), Cause> {
-    if row.cell(0).is_empty() || row.cells().any(|cell| cell.starts_with('{')) {
-        return Err(Cause::syntax("a node and its neighbours, and no attributes", &row.excerpt()));
-    }
+fn add_edges<'a>(
+    node: &str,
+    neighbours: impl Iterator<Item = &'a str>,
+    names: &mut Names,
+    draft: &mut Draft,
+) -> Result<(), Cause> {
     let two_mode = draft.options.two_mode;
-    let node = |names: &mut Names, side, name| match two_mode {
+    let find = |names: &mut Names, side, name: &str| match two_mode {
         true => names.sided_node(side, name),
         false => names.cell(name),
     };
-    // A first cell such as `a:`, or `a: b` before a comma, has the node before its colon.
-    let (first, second) = row.cell(0).split_once(": ").unwrap_or((row.cell(0), ""));
-    let from = node(names, 0, first.strip_suffix(':').unwrap_or(first))?;
-    let neighbours = [second].into_iter().chain(row.cells().skip(1));
-    for neighbour in neighbours.filter(|cell| !matches!(*cell, "" | "NA" | ":" | "->")) {
-        let to = node(names, 1, neighbour)?;
+    let from = find(names, 0, node)?;
+    for neighbour in neighbours {
+        let to = find(names, 1, neighbour)?;
         draft.edge([from, to], 1.0, |node| names.name(node))?;
     }
     Ok(())

@@ -92,6 +92,7 @@ impl Parser {
                     let skip = Remedy::new("to skip the diagonal").switch("drop_loops");
                     return Err(error.only((from == to).then_some(skip)));
                 }
+                Ok(0.0) => continue,
                 entry => entry?,
             };
             let [all, row_sum, column_sum] = self.sums;

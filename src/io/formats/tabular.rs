@@ -18,6 +18,7 @@ pub(super) fn read(text: Text, draft: &mut Draft) -> Parsed<Nodes> {
     table.check_separator(options).map_err(|error| error.showing(rows.clone()))?;
     let layout = Layout::detect(&table, options);
     let formats = offers::formats(&table, !matches!(layout, Ok(None)));
+    let is_even = table.sample.iter().skip(1).all(|row| row.width() == table.sample[1].width());
     let outcome = layout.and_then(|layout| match layout {
         Some(layout) => {
             draft.summary.format = Format::Matrix;
@@ -25,5 +26,5 @@ pub(super) fn read(text: Text, draft: &mut Draft) -> Parsed<Nodes> {
         }
         None => edge_list::read(table, draft),
     });
-    outcome.map_err(|error| offers::with_formats(error, formats, options).showing(rows))
+    outcome.map_err(|error| offers::with_formats(error, formats, is_even, options).showing(rows))
 }

@@ -72,7 +72,7 @@ impl Weigher {
                 .for_each(|key| draft.unused_weights(&format!("{:?}", excerpt(key)), key));
         } else if let Some(line) = self.first_bare_line {
             let bare = draft.summary.listed - self.weighted;
-            // Among weighted rows a bare one has lost its weight; among bare rows a weight is an extra.
+            // Among weighted rows a bare one has lost its weight. Among bare rows, one is an extra.
             if bare <= self.weighted && self.weights != Weights::Dictionary {
                 return Err(Cause::NotAWeight(String::new()).at(line));
             }

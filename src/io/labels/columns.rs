@@ -61,18 +61,15 @@ impl Columns {
         };
         let is_stranger = |row: &&Row| row.cells().all(|cell| index.find(cell).is_none());
         let mut above = table.sample.iter().take_while(is_stranger).count();
-        above += usize::from(
-            table
-                .sample
-                .get(above)
-                .is_some_and(|row| heads_labels(row) && row.cells().any(is_node_heading)),
-        );
+        // A node may be called `node`.
+        let is_header = |row: &Row| heads_labels(row) && row.cells().any(is_node_heading);
+        above += usize::from(table.sample.get(above).is_some_and(is_header));
         // If the first rows have no node at all, only the very first can be a header.
         if above == table.sample.len() {
-            above = usize::from(above > 1 && heads_labels(&table.sample[0]));
+            above = usize::from(heads_labels(&table.sample[0]));
         }
         let body = table.sample.range(above..);
-        let width = body.clone().map(Row::width).max().unwrap_or(0);
+        let width = body.clone().map(Row::width).max().unwrap_or(0).min(MAX_COLUMNS);
         let count = |column: usize| {
             body.clone()
                 .filter_map(|row| index.find(row.cell(column)))
@@ -86,11 +83,15 @@ impl Columns {
             .clone()
             .rfind(|row| heads_labels(row))
             .or_else(|| tops.clone().rfind(|row| row.line > 0 || row.cells().any(is_node_heading)));
-        let mut headings: Vec<String> =
-            header.iter().flat_map(|row| row.cells().take(MAX_COLUMNS)).map(Into::into).collect();
+        let all = |row: &Row| {
+            (0..row.len().min(width).max(row.width()).min(MAX_COLUMNS))
+                .map(|at| row.cell(at).into())
+                .collect()
+        };
+        let mut headings: Vec<String> = header.map(all).unwrap_or_default();
         // R's `write.table` has no heading for the row names.
         let is_short =
-            header.is_some_and(|header| body.clone().all(|row| row.width() == header.width() + 1));
+            header.is_some() && body.clone().all(|row| row.width() == headings.len() + 1);
         if is_short && table.is_key(0, above) && (count(1) > 0 || !is_node_heading(&headings[0])) {
             headings.insert(0, String::new());
         }
@@ -101,11 +102,13 @@ impl Columns {
         let fitness = |&at: &usize| {
             let heading = headings.get(at).map_or("", String::as_str);
             let is_named = is_node_heading(heading) && 2 * counts[at] > most;
+            let is_headed = width > 2 && !heading.is_empty();
             (
+                counts[at] > 0,
                 label_rank(heading).is_none(),
                 is_named,
                 counts[at],
-                width > 2 && !heading.is_empty(),
+                is_headed,
                 Reverse(at),
             )
         };
@@ -115,6 +118,9 @@ impl Columns {
 
     /// The columns of the nodes and of the labels, if the options or the table leave one choice.
     pub(super) fn choose(&self, table: &Table, options: &Reader) -> Parsed<[usize; 2]> {
+        if self.above == table.sample.len() {
+            return Err(Cause::Empty.into());
+        }
         let node = options.node_column.as_ref().map_or(Ok(self.node), |name| self.named(name))?;
         if let Some(name) = &options.label_column {
             return Ok([node, self.named(name)?]);

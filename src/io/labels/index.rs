@@ -17,7 +17,7 @@ impl<'a> Index<'a> {
         let (nodes, mut names) = (all.len(), HashMap::default());
         for (node, name) in all.enumerate() {
             if let Some(digits) = whole_number(&name) {
-                names.entry(digits.into()).or_insert(node);
+                names.entry(digits.into_owned().into()).or_insert(node);
             }
             // As the name would be after a trip through a file.
             let as_read = match name.is_ascii() && !name.contains('\r') {

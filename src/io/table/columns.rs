@@ -126,9 +126,11 @@ impl Columns {
             return Ok(ends);
         }
         let free = self.candidates(options);
-        let is_joined = |&&at: &&usize| table.column(at).all(|cell| joined_ends(cell).is_some());
-        if let Some(&column) = free.iter().find(|at| is_joined(at) && self.heading(**at) == "name")
-        {
+        let is_joined = |&at: &usize| {
+            self.heading(at).ends_with("name")
+                && table.column(at).all(|it| joined_ends(it).is_some())
+        };
+        if let Some(column) = free.iter().copied().find(is_joined) {
             return Ok([column; 2]);
         }
         let pairs = table.overlapping_pairs(&free);
@@ -145,9 +147,11 @@ impl Columns {
         };
         let unclear = || Cause::ambiguous("it is unclear which columns hold the ends of edges");
         let ends = match (self.named_ends(), &free[..]) {
+            // Headings that are not sure need the columns to bear them out.
             (Some((ends, _)), _) if is_unrivalled(ends) => ends,
             (None, &[source, target]) => [source, target],
             (None, &[a, b, c]) if !self.is_headed && is_weighted_list(table, [a, b, c]) => [a, b],
+            // Of more columns, the first two must be the only ones that share values, or a type.
             (None, &[a, b, ..]) if pairs == [[a, b]] => [a, b],
             (None, &[a, b, ref rest @ ..])
                 if pairs.is_empty() && alike(a, b) && !rest.iter().any(|&at| alike(a, at)) =>
@@ -177,7 +181,10 @@ impl Columns {
         let has_loops = table.sample.iter().any(|row| row.cell(one) == row.cell(other));
         let kinds = headings::kinds(ends.map(|column| self.heading(column)));
         let are_numbers = table.is_numeric(one, 0) && table.is_numeric(other, 0);
-        kinds + usize::from(has_loops) >= 2 && are_numbers && table.overlap(ends).0 > 0
+        kinds + usize::from(has_loops) >= 2
+            && self.named_ends().is_none()
+            && are_numbers
+            && table.overlap(ends).0 > 0
     }
 
     /// The columns besides the ends that could hold weights.
@@ -238,12 +245,16 @@ impl Columns {
 /// Whether three columns without headings can only be two ends and a number.
 fn is_weighted_list(table: &Table, [a, b, c]: [usize; 3]) -> bool {
     let leads_with_weights = table.has_fractions(a) && !table.has_fractions(b);
-    // An end by which the list is sorted never falls either, but it names nodes, and no pair repeats.
     let (shared, share) = table.overlap([a, b]);
     let has_times = |at, ends| {
         let (values, rival) = (table.overlap([at, at]).0, table.overlap(ends).1);
+        let counts_rows =
+            values > 4 && (0..2).any(|from| headings::counts_from(from, table.column(at)));
+        let has_rival = (rival > 0.25 && rival >= share)
+            || (shared == 0 && (rival > 0.0 || table.repeats([a, b])));
+        // An end by which the list is sorted never falls either, but then no pair repeats.
         let is_end = !table.repeats([a, b]) && (2 * shared > values || 2.0 * share > rival);
-        table.has_times(at, ends) && rival > 0.25 && rival >= share && !is_end
+        (counts_rows || table.has_times(at, ends)) && has_rival && !is_end
     };
     let leads_with_times = has_times(a, [b, c]) || has_times(b, [a, c]);
     let is_node = |cell| table.column(a).chain(table.column(b)).any(|name| name == cell);

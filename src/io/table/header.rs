@@ -1,6 +1,6 @@
 //! Telling a table's titles and headings from its first row of data.
 
-use super::{PREAMBLE_ROWS, Table};
+use super::{GLANCE, PREAMBLE_ROWS, Table};
 use crate::io::Reader;
 use crate::io::headings::{self, MAX_HEADINGS};
 use crate::io::row::{BLANKS, Row};
@@ -25,6 +25,8 @@ impl Table<'_> {
             (is_alone || is_set_apart || is_prose)
                 && !is_number(row.cell(0))
                 && !self.recurs(at, [0, 1])
+                && 2 * row.cells().take(GLANCE).filter(|&cell| self.is_below(at, cell)).count()
+                    < row.width().min(GLANCE)
         };
         top().take_while(is_title).count()
     }
@@ -92,6 +94,12 @@ impl Table<'_> {
             || (headings::are_placeholders(row) && !self.has_names_like(0, [0, 1]))
             || row.cells().enumerate().any(heads_numbers);
         is_header && !row.cells().any(is_number) && !self.recurs(0, [0, 1])
+    }
+
+    /// Whether a later row starts with this name, as it does with a neighbour in a list of them.
+    fn is_below(&self, at: usize, name: &str) -> bool {
+        !name.is_empty()
+            && self.column(0).skip(at + 1).any(|cell| cell.trim_end_matches(':') == name)
     }
 
     /// Whether a later, different row has one of the names in these columns of row `at`.

@@ -1,6 +1,6 @@
 //! Telling whether a table is a matrix, and which names it has along its sides.
 
-use super::Table;
+use super::{GLANCE, Table};
 use crate::error::Cause;
 use crate::io::headings::{self, counts_from};
 use crate::io::names::is_respelled;
@@ -35,7 +35,7 @@ impl Layout {
             return Ok(None);
         }
         let entry = |i: usize, j| amount(rows[i].cell(layout.start() + j)).unwrap_or(0.0);
-        let corner = 0..rows.len().min(size);
+        let corner = 0..rows.len().min(size).min(GLANCE);
         let is_square = rows.len() == size || (!table.complete && rows.len() < size);
         let is_hollow = corner.clone().all(|i| entry(i, i) == 0.0);
         let is_symmetric = corner.clone().all(|i| (0..i).all(|j| entry(i, j) == entry(j, i)));
@@ -49,6 +49,7 @@ impl Layout {
         let has_same_names = both.is_some() && rows.iter().take(2 * SMALL).all(is_column);
         let has_other_names = both.is_some() && !rows.iter().take(2 * SMALL).any(is_column);
 
+        // Its names, its diagonal or its size show that a square is an adjacency matrix.
         let is_adjacency = is_square && size > 2 && (is_hollow || (is_symmetric && has_fractions));
         let is_large =
             is_square && size > SMALL && (both.is_none() || has_same_names || is_symmetric);
@@ -57,10 +58,14 @@ impl Layout {
         if is_named || (is_unrivalled && (is_adjacency || is_large)) {
             return Ok(Some(layout));
         } else if is_adjacency
-            || (is_square && is_symmetric && !has_ends && (size > 2 || has_words))
+            || (is_square
+                && is_symmetric
+                && !has_ends
+                && (size > 2 || (has_words && both.is_some())))
         {
             return Err(Cause::ambiguous("these rows can be read in several ways").at(top.line));
         }
+        // Rows with other names are another kind of node, given an empty corner or many zeros.
         let has_zeros = |&j: &usize| (0..rows.len()).any(|i| entry(i, j) == 0.0);
         let is_sparse = size > 2 && 2 * (0..size).filter(has_zeros).count() > size;
         let is_binary =

@@ -22,6 +22,8 @@ const SAMPLE_ROWS: usize = 1000;
 /// The sample of a wide matrix ends at this size, once it has a few rows.
 const SAMPLE_BYTES: usize = 1 << 20;
 const FEW_ROWS: usize = 4;
+/// This many rows and columns tell a matrix, or a title.
+const GLANCE: usize = 50;
 /// The most rows of titles, and the most comments that are kept.
 const PREAMBLE_ROWS: usize = 50;
 

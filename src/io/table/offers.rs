@@ -1,7 +1,7 @@
 //! The readings that a refusal offers, the likeliest first.
 
-use super::Table;
 use super::columns::Columns;
+use super::{GLANCE, Table};
 use crate::error::{Cause, FileError, Remedy};
 use crate::io::weight::{amount, is_entry, is_number};
 use crate::io::{Reader, headings};
@@ -15,10 +15,13 @@ pub(super) fn ends(table: &Table, columns: &Columns, options: &Reader) -> Vec<Re
     pairs.retain(|pair| pair.iter().all(|&at| table.is_full(at)));
     pairs.sort_by_key(|&pair| columns.named_ends().is_none_or(|(named, _)| named != pair));
     pairs.truncate(MAX_OFFERS);
-    let is_open = |pair: &&[usize; 2]| {
-        pairs.is_empty() || !(pairs.contains(pair) || table.is_numeric(pair[0], 0))
+    // Two kinds of node share no values.
+    let is_open = |pair @ &[one, other]: &[usize; 2]| {
+        let are_words = !table.is_numeric(one, 0) && !table.is_numeric(other, 0);
+        !pairs.contains(pair) && (pairs.is_empty() || are_words)
     };
-    pairs.extend(free.first_chunk().filter(is_open));
+    let neighbours = free.windows(2).map(|pair| [pair[0], pair[1]]);
+    pairs.extend(neighbours.filter(is_open).take(2).collect::<Vec<_>>());
     let mut offers = Vec::new();
     for (rank, ends) in pairs.into_iter().enumerate() {
         let ([one, other], [from, to]) =
@@ -37,7 +40,7 @@ pub(super) fn ends(table: &Table, columns: &Columns, options: &Reader) -> Vec<Re
             true => vec![kind],
             false => weights(table, columns, ends, &kind),
         });
-        offers.extend(readings.take(if rank == 0 { usize::MAX } else { 1 }));
+        offers.extend(readings.take(if rank == 0 { usize::MAX } else { 2 }));
     }
     offers
 }
@@ -64,14 +67,16 @@ pub(super) fn weights(
 
 /// The formats that the first rows would fit. `is_grid` says that they may be a square matrix.
 pub(in crate::io) fn formats(table: &Table, is_grid: bool) -> Vec<Remedy> {
-    let (top, rows, body) = (&table.sample[0], table.sample.len(), table.sample.iter().skip(1));
+    let (top, rows, body) =
+        (&table.sample[0], table.sample.len(), table.sample.iter().skip(1).take(GLANCE));
     let widest = table.sample.iter().map(|row| row.width()).max().unwrap_or(0);
     let is_ragged = body.clone().any(|row| row.len() != table.sample[rows - 1].len());
     let is_wide = widest > 2 && headings::ends(top).is_none_or(|ends| !ends.is_sure);
-    let has_zeros = body
-        .clone()
-        .any(|row| row.cells().any(|cell| cell.is_empty() || amount(cell) == Some(0.0)));
-    let has_entries = is_wide && body.clone().all(|row| row.cells().skip(1).all(is_entry));
+    let has_zeros = body.clone().any(|row| {
+        row.cells().take(GLANCE).any(|cell| cell.is_empty() || amount(cell) == Some(0.0))
+    });
+    let has_entries =
+        is_wide && body.clone().all(|row| row.cells().skip(1).take(GLANCE).all(is_entry));
     let is_matrix = is_grid || (has_entries && (has_zeros || !table.is_numeric(0, 1)));
     let is_full = body.clone().all(|row| row.width() == widest);
     let is_square = rows.abs_diff(widest) < 2 || !table.complete;
@@ -105,6 +110,7 @@ pub(in crate::io) fn formats(table: &Table, is_grid: bool) -> Vec<Remedy> {
 pub(in crate::io) fn with_formats(
     error: FileError,
     formats: Vec<Remedy>,
+    is_even: bool,
     options: &Reader,
 ) -> FileError {
     let is_about_shape = match error.cause {
@@ -115,5 +121,12 @@ pub(in crate::io) fn with_formats(
             matches!(cause, Cause::Ragged { .. } | Cause::Syntax { .. } | Cause::Count { .. })
         }
     };
-    if is_about_shape && options.format.is_none() { error.offer(formats) } else { error }
+    if !is_about_shape || options.format.is_some() {
+        return error;
+    }
+    // Rows of several lengths speak against an edge list.
+    let mut offers = error.remedies().to_vec();
+    let at = if is_even { offers.len() } else { 0 };
+    offers.splice(at..at, formats);
+    error.only(offers)
 }

@@ -16,8 +16,8 @@ use crate::partition::Partition;
 pub enum OutputFormat {
     /// A row for each node, with its name, its community and its figures.
     Csv,
-    /// Pajek's `.clu`: each node's community, counted from 1. Numbered nodes go by their numbers, and a
-    /// comment marks the order.
+    /// Pajek's `.clu`: each node's community, counted from 1. Numbered nodes go by their
+    /// numbers, and a comment marks the order.
     Clu,
     /// The graph, with communities, figures and its own node attributes, for Gephi or Cytoscape.
     #[cfg(feature = "xml")]
