@@ -74,6 +74,7 @@ fn a_users_own_file_is_replaced_only_on_request() {
         ("precious.csv", "1,2\n", "analyze --report precious.csv"),
         ("index.html", "<!DOCTYPE html><html><title>Home", "analyze --report index.html"),
         ("truth.csv", "\"node\",\"community\"\n\"a\",1\n", "tm ssgb edges.csv -o truth.csv"),
+        ("edited.csv", "\"node\",\"community\"\n\"a\",0\n\"b\",7\n", "analyze -o edited.csv"),
         ("truth.clu", "*Vertices 6\r\n1\r\n", "tm bisect edges.csv -o truth.clu"),
         ("net.graphml", "<graphml/>", "tm sample edges.csv --sweeps 50 -o net.graphml"),
     ];
@@ -86,6 +87,13 @@ fn a_users_own_file_is_replaced_only_on_request() {
         // Now it is the command's own.
         folder.run(line, 0);
     }
+}
+
+#[test]
+fn an_output_is_recognised_whatever_its_names() {
+    let folder = Folder::new();
+    folder.write("edges.csv", &format!("\"two\nlines\",a\n{TRIANGLES}"));
+    folder.run("tm optimize edges.csv -o out.csv && tm optimize edges.csv -o out.csv", 0);
 }
 
 #[test]

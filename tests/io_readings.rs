@@ -17,6 +17,7 @@ fn follow(remedy: &Remedy) -> Reader {
             ("columns", both) => both.split_once(',').map(|(a, b)| reader.columns(a, b)).unwrap(),
             ("weight", name) => reader.weight(name),
             ("unweighted", _) => reader.unweighted(),
+            ("header", value) => reader.header(value == "yes"),
             ("two_mode", _) => reader.two_mode(),
             ("format", "matrix") => reader.format(Format::Matrix),
             ("format", "edge-list") => reader.format(Format::EdgeList),
@@ -110,6 +111,9 @@ fn two_kinds_of_node_are_kept_apart() {
     assert_offered(&[
         ("userId,itemId,rating/1,1,5/1,2,3/2,1,4/2,3,1/3,3,2", "6/5/15"),
         ("user,movie/1,2/2,3/3,1", "6/3/3"),
+        ("Kunde,Ware/1,1/1,2/2,1", "4/3/3"),
+        ("uid,iid/1,2/2,3/3,1", "6/3/3"),
+        ("voter,bill/1,2/1,4/2,1/2,5/3,4/1,3", "8/6/6"),
         ("customer,Ware,weight/1,1,2/2,1,3", "3/2/5"),
         ("1,1,5,881250949/1,2,3,891717742/2,1,2,878887116", "4/3/10"),
         ("1,0,0,1,0/0,1,1,0,0/0,0,1,0,1", "8/6/6"),
@@ -155,6 +159,8 @@ fn other_columns_are_accounted_for() {
         ("user_id,friend_id/1,2/2,3", "3/2/2"),
         ("from_user_id,to_user_id/1,1/1,2", "2/2/2"),
         ("hero1,hero2/1,1/1,2", "2/2/2"),
+        ("Von,Nach/1,2/1,3/2,3/3,4", "4/4/4"),
+        ("3,0,2/3,1,3/4,0,2/4,2,3/5,1,2", "6/5/12"),
         ("paper_id,ref_id,weight/1,1,2/1,2,3", "2/2/5"),
         ("SUID,name,score,shared_name/7,a_(pp)_b,2,a_(pp)_b/8,b_(pp)_c,3,b_(pp)_c", "3/2/5"),
         ("from,to/99999,1e+05/100000,100001/100001,99999.0", "3/3/3"),
@@ -175,6 +181,70 @@ fn other_columns_are_accounted_for() {
         ("a,b,c,d/b,c/c,d/d", "4/5/5"),
         ("1,2/2,3,4/3,1/4,1", "4/5/5"),
     ]);
+}
+
+#[test]
+fn a_first_row_that_may_be_headings_is_no_edge() {
+    assert_offered(&[
+        ("Von,Nach/Ann,Bo/Bo,Cy/Cy,Ann", "3/3/3"),
+        ("Di,Ed/Ann,Bo/Bo,Cy/Cy,Ann", "5/4/4"),
+        ("hero1,hero2/Ann,Bo/Bo,Cy", "3/2/2"),
+        ("cited2020,citing2020/p10,p20/p20,p30", "3/2/2"),
+    ]);
+    assert_read(&[
+        ("a,b/c,d/d,e/e,c", "5/4/4"),
+        ("TP53,MDM2/CDK12,CCNK/CCNK,CDK13/CDK12,CDK13", "5/4/4"),
+        ("Ann,Bo/Cy,Di/Ed,Flo", "6/3/3"),
+    ]);
+    let path: String = (0..12).map(|node| format!("{node},{}\n", node + 1)).collect();
+    assert_eq!(size(&Reader::new(), &path).unwrap(), "13/12/12");
+    let from_pandas = format!("0,1\n{path}");
+    let Err(Error::File(error)) = size(&Reader::new(), &from_pandas) else { panic!() };
+    assert_eq!(size(&follow(&error.remedies()[0]), &from_pandas).unwrap(), "13/12/12");
+}
+
+#[test]
+fn row_numbers_and_dates_are_no_nodes() {
+    assert_read(&[
+        (r#""from","to"/"1",1,2/"2",2,3/"3",3,1"#, "3/3/3"),
+        (r#""from","to","weight"/"7",1,2,5/"2",2,3,1/"4",3,1,1"#, "3/3/7"),
+        (",,0/a,a,0.0/a,b,2.0/b,a,2.0/b,c,1.0/c,b,1.0", "3/2/3"),
+        ("0,0,1,0,0/1,1,0,2,0/2,0,2,0,1/3,0,0,1,0", "4/3/4"),
+    ]);
+    assert_offered(&[
+        ("0,0,1/1,0,2/2,0,3/3,1,2/4,1,3/5,2,3/6,2,0/7,3,1", "4/6/8"),
+        ("2020-01-01,1,2/2020-01-02,2,3/2020-01-03,1,2", "3/2/3"),
+    ]);
+    assert_eq!(size(&Reader::new(), "from to\n7 1 2\n4 2 3\n9 3 1\n").unwrap(), "3/3/3");
+    assert!(size(&Reader::new(), "from to\n3 1 8\n1 2 9\n2 3 8\n").is_err());
+}
+
+#[test]
+fn a_matrix_may_lack_its_diagonal_or_some_rows_and_columns() {
+    assert_read(&[(",0.5,0.25,0.125/0.5,,1.5,2.5/0.25,1.5,,3.5/0.125,2.5,3.5,", "4/6/8.375")]);
+    assert_offered(&[
+        ("source,b,c,d/a,1,1,0/b,0,2,0/c,0,0,1", "4/4/5"),
+        ("von,1,2,3,4/0,1,1,0,0/1,0,1,0,1/2,0,0,1,0", "5/5/5"),
+        (",b,c/b,0,1/c,0,0/a,1,1", "3/3/3"),
+    ]);
+}
+
+#[test]
+fn lists_of_neighbours_are_not_taken_for_edges_or_split_within_names() {
+    let stamped = |rows| format!("#script.py\n# GMT Sat Jan  2 13:09:25 2027\n# \n{rows}");
+    assert_eq!(size(&Reader::new(), &stamped("0 1 2\n1 2 3\n2\n3\n")).unwrap(), "4/4/4");
+    let faults = [
+        (stamped("Ann Lee Bo Cy\nBo Cy\nCy\n"), "separator"),
+        (stamped("0 1\n1 {}\n1 0\n"), "multi-line"),
+        ("Ann Lee Bo\nBo Cy\nCy Ann Lee\n".into(), "spaces"),
+        ("name,friends\nann,\"bo, cy\"\nbo,cy\ncy,ann\n".into(), "several nodes"),
+    ];
+    for (file, cause) in faults {
+        let error = size(&Reader::new(), &file).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+    let lists = Reader::new().format(Format::AdjacencyList);
+    assert_eq!(size(&lists, "hub a b\nb 7 8\nc 8 9\n").unwrap(), "7/6/6");
 }
 
 #[test]

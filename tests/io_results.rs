@@ -274,3 +274,25 @@ fn an_undirected_edge_of_petgraph_counts_once() {
     let (graph, _) = Graph::from_petgraph(&parallel, |&weight| weight).unwrap();
     assert_eq!(graph, common::graph("ab:4"));
 }
+
+#[test]
+fn labels_are_found_beside_row_numbers_and_may_be_missing() {
+    let network = Reader::new().read(&b"a b\nb c\n"[..], "graph").unwrap();
+    let read = |reader: Reader, file: &str| {
+        let values = reader.read_labels(file.as_bytes(), "labels", &network).ok()?.values;
+        Some(values.iter().map(|it| it.as_deref().unwrap_or("?")).collect::<Vec<_>>().join(" "))
+    };
+    let cases = [
+        (",0,1\n0,c,7\n1,a,5\n2,b,5\n", Some("5 5 7")),
+        ("\"1\" \"c\" 7\n\"2\" \"a\" 5\n\"3\" \"b\" 5\n", Some("5 5 7")),
+        ("a,1\nb,NA\nc,2\n", Some("1 ? 2")),
+        ("a,EU\nb,NA\nc,AF\n", Some("EU NA AF")),
+        ("a red 0.5\nb red 0.25\nc blue 1\n", None),
+    ];
+    for (file, labels) in cases {
+        assert_eq!(read(Reader::new(), file).as_deref(), labels, "{file:?}");
+    }
+    assert_eq!(read(Reader::new().label_column("2"), cases[4].0).unwrap(), "red red blue");
+    let in_order = Reader::new().label_order(thermodularity::io::LabelOrder::Appearance);
+    assert_eq!(read(in_order, "\"x\"\n1\n1\n2\n").unwrap(), "1 1 2");
+}

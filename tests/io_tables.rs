@@ -214,7 +214,7 @@ fn correlations_lose_their_diagonal_and_weak_entries() {
 #[test]
 fn choices_are_reported() {
     let cases = [
-        ("Who,Whom\na,b\nb,c\n", "`header"),
+        ("ann,bo\ncy,di\n", "`header"),
         ("My graph\n1 2\n2 3\n", "\"My\" and \"graph\""),
         ("from,to,minutes\na,b,5\nb,c,6\n", "minutes"),
         ("a b\n#b c\nc a\n", "`no_comments"),

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::names::plain_number;
 use super::row::Row;
 use super::table::Table;
+use super::weight::is_number;
 use super::{LabelOrder, Network, Parsed};
 use crate::error::{Cause, FileError, Remedy};
 
@@ -106,6 +107,13 @@ fn read_column(mut table: Table, declared: usize) -> Parsed<Vec<String>> {
             return Err(Cause::Ragged { expected: 1, found: row.width() }.at(row.line));
         }
         column.push(row.cell(0).to_owned());
+    }
+    // R and pandas put a heading above the column.
+    if column.len() == declared + 1
+        && !is_number(&column[0])
+        && column[1..].iter().all(|it| is_number(it))
+    {
+        column.remove(0);
     }
     match column.len() {
         found if found == declared => Ok(column),

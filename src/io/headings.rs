@@ -93,25 +93,26 @@ pub(super) fn is_noun(heading: &str) -> bool {
     is_among(&[NODES], &word) || is_among(&[KINDS, RELATIVES], role(&word))
 }
 
-/// How many of two headings name a kind of node, as `user` and `movieId` do. It is 0 if they could
-/// be one kind, as `user` and `friend`, or `paper` and `cited_id` are.
-pub(super) fn kinds(headings: [&str; 2]) -> usize {
+/// Whether two headings name two kinds of node, as `user` and `movieId` do, or one kind, as `user`
+/// and `friend`, or `paper` and `cited_id` do. Unknown words tell neither.
+pub(super) fn are_kinds(headings: [&str; 2]) -> Option<bool> {
     let words = headings.map(keyword);
     let [one, other] = [role(&words[0]), role(&words[1])];
-    let is_relative = |noun: &str| {
-        noun.len() < 2
+    let is_relative = |word: &String| {
+        let noun = role(word);
+        word.len() < 2
             || is_among(&[RELATIVES], noun)
             || noun.ends_with("ed")
             || noun.ends_with("ing")
     };
-    let are_alike = one.chars().take(4).eq(other.chars().take(4))
-        || one.ends_with(other)
-        || other.ends_with(one);
-    let is_kind = |word: &&String| word.ends_with("id") || is_among(&[KINDS], role(word));
-    if are_alike || is_relative(one) || is_relative(other) {
-        0
+    let stem =
+        |noun: &str| noun.chars().take_while(|c| !c.is_numeric()).take(4).collect::<String>();
+    let are_alike = stem(one) == stem(other) || one.ends_with(other) || other.ends_with(one);
+    let is_kind = |word: &String| word.ends_with("id") || is_among(&[KINDS], role(word));
+    if are_alike || words.iter().any(is_relative) {
+        Some(false)
     } else {
-        words.iter().filter(is_kind).count()
+        words.iter().all(is_kind).then_some(true)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Numbers for node names, in order of first appearance.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -163,6 +164,12 @@ pub(super) fn whole_number(name: &str) -> Option<Cow<'_, str>> {
     (number.fract() == 0.0 && number < 1e15).then(|| (number as u64).to_string().into())
 }
 
+/// Whether the names are the numbers from 0 or 1 up, in any order, with at most this many gaps.
+pub(super) fn is_run<'a>(names: impl Iterator<Item = &'a str>, gaps: usize) -> bool {
+    let numbers: Option<BTreeSet<usize>> = names.map(plain_number).collect();
+    numbers.is_some_and(|all| all.last().is_some_and(|&last| last <= all.range(1..).count() + gaps))
+}
+
 /// The names `first`, `first + 1` and so on.
 pub(super) fn numbered(first: usize, count: usize) -> Vec<Box<str>> {
     (first..first + count).map(|number| number.to_string().into()).collect()
@@ -195,6 +202,11 @@ pub(super) fn lookalikes<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -
         let [one, other] = [earlier, name].map(excerpt);
         Some(format!("{one:?} and {other:?} look alike, but are kept apart"))
     })
+}
+
+/// Whether a cell is what R, pandas, a spreadsheet or a database writes for a missing value.
+pub(super) fn is_missing(cell: &str) -> bool {
+    ["NA", "<NA>", "NaN", "nan", "n/a", "N/A", "#N/A", "NULL"].contains(&cell)
 }
 
 /// A word or two among numbered nodes is likely to come from a total or a footer.

@@ -17,6 +17,8 @@ pub(super) const BLANKS: u8 = b' ';
 pub(super) struct Row {
     /// The line on which the row starts.
     pub(super) line: usize,
+    /// Whether it starts with a quote.
+    pub(super) is_quoted: bool,
     text: String,
     ends: Vec<usize>,
 }
@@ -43,6 +45,7 @@ impl Row {
     #[inline]
     pub(super) fn split(&mut self, number: usize, line: &str, separator: u8) -> Split {
         self.line = number;
+        self.is_quoted = line.starts_with('"');
         self.text.clear();
         self.ends.clear();
         self.scan(line, separator)

@@ -32,12 +32,9 @@ struct Output {
 pub struct Checked(Vec<PathBuf>);
 
 impl Files {
-    /// Adds inputs: files, folders of files, or `-` for standard input.
+    /// Adds inputs: files, or `-` for standard input.
     pub fn reads(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        for path in paths {
-            let entries = fs::read_dir(&path).into_iter().flatten().flatten();
-            self.inputs.extend(entries.map(|entry| entry.path()).chain([path.as_ref().into()]));
-        }
+        self.inputs.extend(paths.into_iter().map(|path| path.as_ref().into()));
         self
     }
 

@@ -1,9 +1,11 @@
 //! Edge lists.
 
+use foldhash::HashSet;
+
 use super::weigher::Weigher;
 use crate::error::{Cause, Remedy, excerpt};
 use crate::io::draft::{Draft, Nodes};
-use crate::io::names::{Names, lookalikes, plain_number, stray_word};
+use crate::io::names::{Names, is_missing, lookalikes, plain_number, stray_word};
 use crate::io::row::Row;
 use crate::io::table::{Columns, Table, Weights, could_be_name, joined_ends};
 use crate::io::weight::is_number;
@@ -11,15 +13,18 @@ use crate::io::{Parsed, headings};
 
 /// The rows whose names are looked up together.
 const BATCH_ROWS: usize = 256;
-/// What programs write for a value that is missing.
-const MISSING: [&str; 9] = ["NA", "NaN", "nan", "n/a", "N/A", "#N/A", "NULL", "None", "-"];
+/// What this many rows have in common is no accident.
+const MANY_ROWS: usize = 10;
 
 pub(super) fn read(mut table: Table, draft: &mut Draft) -> Parsed<Nodes> {
     let options = draft.options;
     let header = table.take_header(options);
     let columns = Columns::detect(&table, header, options)?;
+    if options.columns.is_none() {
+        check_single_names(&table, &columns)?;
+    }
     let first = table.sample[0].clone();
-    let has_gap = table.sample.get(1).is_some_and(|second| second.line > first.line + 1);
+    let likeness = Likeness::of(&table);
     let mut weigher = Weigher::new(columns.weights, &table, draft);
     let (mut names, mut rows) = (Names::default(), vec![Row::default(); BATCH_ROWS]);
     let (mut first_is_apart, mut missing) = (true, None);
@@ -35,8 +40,8 @@ pub(super) fn read(mut table: Table, draft: &mut Draft) -> Parsed<Nodes> {
         }
         let known = names.len() as u32;
         let nodes = names.ends(&ends, options.two_mode)?;
-        if let Some(node) =
-            (known..names.len() as u32).find(|&it| MISSING.contains(&names.name(it)))
+        if let Some(node) = (known..names.len() as u32)
+            .find(|&it| is_missing(names.name(it)) || ["None", "-"].contains(&names.name(it)))
         {
             let row = nodes.iter().position(|&it| it == node).unwrap_or(0) / 2;
             missing =
@@ -52,7 +57,7 @@ pub(super) fn read(mut table: Table, draft: &mut Draft) -> Parsed<Nodes> {
     }
     if columns.header.is_none() && options.header.is_none() {
         let is_apart = first_is_apart && draft.summary.listed > 1;
-        check_first_row(&first, names.len(), is_apart, has_gap, draft)?;
+        check_first_row(&first, names.len(), is_apart, likeness, draft)?;
     }
     let is_weighted = weigher.finish(draft)?;
     describe(&columns, is_weighted.then_some(&weigher.key), draft);
@@ -65,6 +70,26 @@ pub(super) fn read(mut table: Table, draft: &mut Draft) -> Parsed<Nodes> {
     }
     draft.summary.remarks.extend(lookalikes(names.iter().map(|name| &**name)));
     Ok(if options.two_mode { Nodes::sided(names).plainly_named() } else { names.into() })
+}
+
+/// Refuses a row for each node with all its neighbours in one cell, as in `ann,"bo, cy"`.
+fn check_single_names(table: &Table, columns: &Columns) -> Parsed<()> {
+    let [source, target] = columns.ends;
+    let nodes: HashSet<&str> = table.column(source).collect();
+    let lists_nodes = |row: &&Row| {
+        let parts = row.cell(target).split([',', ';', '|']);
+        let mut known = parts.filter(|it| nodes.contains(it.trim_matches([' ', '[', ']', '\''])));
+        known.nth(1).is_some() && !nodes.contains(row.cell(target))
+    };
+    let Some(row) = table.sample.iter().find(lists_nodes) else { return Ok(()) };
+    let doubt = format!(
+        "{:?} seems to list several nodes; give each of them its own cell or row",
+        excerpt(row.cell(target))
+    );
+    let ends = format!("{},{}", columns.key(source), columns.key(target));
+    Err(Cause::ambiguous(doubt)
+        .at(row.line)
+        .offer([Remedy::new("if it is one name").set("columns", ends)]))
 }
 
 /// Says how the table was read. `key` is there if any row had a weight.
@@ -115,12 +140,59 @@ fn ends_of<'a>(row: &'a Row, columns: &Columns) -> Parsed<[&'a str; 2]> {
     Ok([source, target])
 }
 
+/// How the first row compares with the next ones, if nothing has shown it to be a header.
+#[derive(Clone, Copy, PartialEq)]
+enum Likeness {
+    /// Its names are serial numbers or codes.
+    Alike,
+    Unclear,
+    /// A blank line follows it.
+    SetApart,
+    /// It is `0,1` or `0,1,2`, as pandas heads unnamed columns, and breaks a rule that all others keep.
+    Counting,
+}
+
+impl Likeness {
+    fn of(table: &Table) -> Self {
+        let (first, others) = (&table.sample[0], table.sample.range(1..));
+        let [one, other] = [0, 1].map(|at| first.cell(at));
+        // What `user17` has in common with `user203`, and `TP53` with `CDK12`.
+        let pattern = |name: &str| {
+            let has_digits = name.chars().rev().skip(1).any(|c| c.is_ascii_digit());
+            has_digits.then(|| name.replace(|c: char| !c.is_lowercase(), ""))
+        };
+        let is_code = |name| {
+            let mut names = others.clone().flat_map(|row| [row.cell(0), row.cell(1)]);
+            pattern(name).is_some_and(|own| names.any(|it| pattern(it).as_ref() == Some(&own)))
+        };
+        let stands_out = || {
+            let mut pairs = HashSet::default();
+            let are_distinct = others.clone().all(|row| pairs.insert([row.cell(0), row.cell(1)]));
+            (are_distinct && pairs.contains(&[one, other]))
+                || others.clone().all(|row| row.cells().any(|cell| cell.contains('.')))
+        };
+        if table.separator == b','
+            && others.len() >= MANY_ROWS
+            && headings::counts_from(0, first.cells())
+            && stands_out()
+        {
+            Self::Counting
+        } else if table.sample.get(1).is_some_and(|second| second.line > first.line + 1) {
+            Self::SetApart
+        } else if is_code(one) || is_code(other) || table.has_names_like(0, [0, 1]) {
+            Self::Alike
+        } else {
+            Self::Unclear
+        }
+    }
+}
+
 /// A first row may turn out to count the others or, if its names occur nowhere else, to head them.
 fn check_first_row(
     first: &Row,
     nodes: usize,
     is_apart: bool,
-    has_gap: bool,
+    likeness: Likeness,
     draft: &mut Draft,
 ) -> Parsed<()> {
     let others = draft.summary.listed - 1;
@@ -129,21 +201,26 @@ fn check_first_row(
         && plain_number(first.cell(0)).is_some_and(|n| (n..=n + 2).contains(&nodes))
         && first.cells().last().and_then(plain_number) == Some(others);
     let is_lone = is_apart && !is_number(first.cell(0)) && !first.cells().skip(2).any(is_number);
+    // Among mostly separate pairs, one more is no surprise.
+    let are_scattered = 2 * nodes > 3 * others + 4;
     let (line, text) = (first.line, first.excerpt());
-    if is_size || (is_lone && has_gap) {
-        let other = if is_size { "the numbers of nodes and edges" } else { "a title" };
-        let offers = [("to skip it", "yes"), ("to keep it", "no")];
-        let offers = offers.map(|(purpose, header)| Remedy::new(purpose).set("header", header));
-        return Err(Cause::ambiguous(format!("{text:?} may be an edge, or {other}"))
-            .at(line)
-            .offer(offers));
-    } else if is_lone {
-        let doubt = format!(
-            "line {line}, {text:?}, has names that occur nowhere else; if they are headings"
-        );
-        draft.summary.alternatives.push(Remedy::new(doubt).set("header", "yes"));
-    }
-    Ok(())
+    let other = match likeness {
+        _ if is_size => "the numbers of nodes and edges",
+        Likeness::Counting => "the numbers of the columns",
+        _ if !is_lone => return Ok(()),
+        Likeness::SetApart => "a title",
+        Likeness::Unclear if !are_scattered => "headings, for its names occur nowhere else",
+        _ => {
+            let doubt = format!(
+                "line {line}, {text:?}, has names that occur nowhere else; if they are headings"
+            );
+            draft.summary.alternatives.push(Remedy::new(doubt).set("header", "yes"));
+            return Ok(());
+        }
+    };
+    let offers = [("to skip it", "yes"), ("to keep it", "no")];
+    let offers = offers.map(|(purpose, header)| Remedy::new(purpose).set("header", header));
+    Err(Cause::ambiguous(format!("{text:?} may be an edge, or {other}")).at(line).offer(offers))
 }
 
 fn remark_on_comments(table: &Table, first: &Row, draft: &mut Draft) {

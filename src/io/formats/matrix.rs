@@ -16,6 +16,8 @@ struct Parser {
     rows: Names,
     /// Whether a row finds its node by its name among the columns, and not by its position.
     is_keyed: bool,
+    /// Whether nodes may have only a row or only a column, as in a cross-tabulation of edges.
+    is_partial: bool,
     /// Whether the rows end at the diagonal.
     is_triangle: bool,
     numbers: Numbers,
@@ -31,14 +33,23 @@ pub(super) fn read(mut table: Table, layout: Layout, draft: &mut Draft) -> Parse
             columns.add(name).map_err(|cause| cause.at(row.line))?;
         }
     }
-    let first = table.column(0).next().ok_or(Cause::Empty)?;
-    let is_keyed = layout.has_row_names && row.cells().any(|name| is_respelled(name, first));
+    if table.sample.is_empty() {
+        return Err(Cause::Empty.into());
+    }
+    let headings: Vec<&str> = row.cells().skip(layout.column_names.unwrap_or(0)).collect();
+    let is_column = |(at, name): (usize, &str)| {
+        headings.get(at).is_some_and(|it| is_respelled(it, name)) || headings.contains(&name)
+    };
+    let is_keyed =
+        layout.has_row_names && !layout.two_mode && table.column(0).enumerate().any(is_column);
+    let is_partial = is_keyed && draft.options.format.is_some();
     let is_triangle = table.sample.iter().zip(1..).all(|(row, n)| row.len() <= n + layout.start());
     let mut parser = Parser {
         layout,
         columns,
         rows: Names::default(),
-        is_keyed: is_keyed && !layout.two_mode,
+        is_keyed,
+        is_partial,
         is_triangle: is_triangle && !layout.two_mode,
         numbers: Numbers::new(draft.options.decimal, table.separator),
         sums: [0.0; 3],
@@ -57,7 +68,7 @@ impl Parser {
         let least = if self.is_triangle { layout.start() + position } else { layout.width() };
         if row.len() < least || row.width() > layout.width() {
             return Err(Cause::Ragged { expected: layout.width(), found: row.len() });
-        } else if position == layout.columns && !layout.two_mode {
+        } else if position == layout.columns && !layout.two_mode && !self.is_partial {
             return Err(Cause::syntax("the end of a square matrix", &row.excerpt()));
         } else if !self.is_keyed {
             let node = self.rows.add(&if layout.has_row_names {
@@ -68,9 +79,10 @@ impl Parser {
             // The nodes of the columns come first.
             return Ok(node + if layout.two_mode { layout.columns as u32 } else { 0 });
         }
-        let is_in_place = is_respelled(self.columns.name(position as u32), name);
+        let is_in_place =
+            position < layout.columns && is_respelled(self.columns.name(position as u32), name);
         let node = if is_in_place { position as u32 } else { self.columns.node(name)? };
-        if node as usize >= layout.columns {
+        if node as usize >= layout.columns && !self.is_partial {
             return Err(Cause::syntax("a row named as one of the matrix's columns", name));
         }
         self.rows.add(self.columns.name(node)).map_err(|_| Cause::RepeatedNode(excerpt(name)))?;
@@ -121,7 +133,11 @@ impl Parser {
         self.check_totals()?;
         let Layout { columns: declared, column_names, has_row_names, two_mode } = self.layout;
         let found = self.rows.len();
-        if found < declared && !two_mode {
+        let only_rows = self.columns.len().saturating_sub(declared);
+        if only_rows > 0 {
+            let name = excerpt(self.columns.name(declared as u32));
+            draft.remark(format!("nodes with a row but no column, such as {name:?}: {only_rows}"));
+        } else if found < declared && !two_mode {
             return Err(
                 Cause::Count { what: "rows in this adjacency matrix", declared, found }.into()
             );

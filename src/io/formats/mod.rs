@@ -111,6 +111,10 @@ impl Format {
             Self::Gml
         } else if is_json(head) {
             Self::Json
+        } else if head.lines().nth(1).is_some_and(|it| it.starts_with(lists::NETWORKX_STAMP))
+            && head.lines().nth(2).is_some_and(|it| it.starts_with('#'))
+        {
+            Self::AdjacencyList
         } else if let Some(refusal) = foreign::text(head, &content, extension) {
             return Err(refusal);
         } else {

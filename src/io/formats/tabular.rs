@@ -1,8 +1,10 @@
 //! A table that may be an edge list or a matrix.
 
 use super::{Format, edge_list, matrix};
+use crate::error::Cause;
 use crate::io::Parsed;
 use crate::io::draft::{Draft, Nodes};
+use crate::io::row::BLANKS;
 use crate::io::table::{Layout, Table, offers};
 use crate::io::text::Text;
 
@@ -19,6 +21,7 @@ pub(super) fn read(text: Text, draft: &mut Draft) -> Parsed<Nodes> {
     let layout = Layout::detect(&table, options);
     let formats = offers::formats(&table, !matches!(layout, Ok(None)));
     let is_even = table.sample.iter().skip(1).all(|row| row.width() == table.sample[1].width());
+    let has_spaces = table.separator == BLANKS && !is_even;
     let outcome = layout.and_then(|layout| match layout {
         Some(layout) => {
             draft.summary.format = Format::Matrix;
@@ -26,5 +29,12 @@ pub(super) fn read(text: Text, draft: &mut Draft) -> Parsed<Nodes> {
         }
         None => edge_list::read(table, draft),
     });
-    outcome.map_err(|error| offers::with_formats(error, formats, is_even, options).showing(rows))
+    let mut error = match outcome {
+        Ok(nodes) => return Ok(nodes),
+        Err(error) => offers::with_formats(error, formats, is_even, options).showing(rows),
+    };
+    if let (true, Cause::Ambiguous { doubt }) = (has_spaces, &mut error.cause) {
+        doubt.push_str("; if names have spaces, quote them or put tabs between the columns");
+    }
+    Err(error)
 }

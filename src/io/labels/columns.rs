@@ -30,6 +30,8 @@ pub(super) struct Columns {
     headings: Vec<String>,
     width: usize,
     node: usize,
+    /// A column that names as many nodes, where there are no headings to choose by.
+    rival: Option<usize>,
     /// The distinct nodes that the first rows name.
     pub(super) matches: usize,
 }
@@ -47,6 +49,11 @@ fn is_node_heading(heading: &str) -> bool {
     rank_in(NODE_HEADINGS, &keyword(heading)).is_some()
 }
 
+/// Whether a row is pandas' header for an index and unnamed columns.
+fn counts_columns(row: &Row) -> bool {
+    row.indent() == 1 && row.width() > 1 && headings::are_placeholders(row)
+}
+
 impl Columns {
     /// Finds the headings, and the column that names the most nodes.
     pub(super) fn find_nodes(table: &Table, index: &Index, options: &Reader) -> Self {
@@ -62,7 +69,9 @@ impl Columns {
         let is_stranger = |row: &&Row| row.cells().all(|cell| index.find(cell).is_none());
         let mut above = table.sample.iter().take_while(is_stranger).count();
         // A node may be called `node`.
-        let is_header = |row: &Row| heads_labels(row) && row.cells().any(is_node_heading);
+        let is_header = |row: &Row| {
+            (heads_labels(row) && row.cells().any(is_node_heading)) || counts_columns(row)
+        };
         above += usize::from(table.sample.get(above).is_some_and(is_header));
         // If the first rows have no node at all, only the very first can be a header.
         if above == table.sample.len() {
@@ -78,7 +87,8 @@ impl Columns {
         };
         let comment = table.last_comment().filter(|row| row.width() == width);
         let tops = comment.iter().chain(table.sample.range(..above));
-        let tops = tops.filter(|row| row.width() > 1 && !row.cells().any(is_number));
+        let tops = tops
+            .filter(|row| counts_columns(row) || (row.width() > 1 && !row.cells().any(is_number)));
         let header = tops
             .clone()
             .rfind(|row| heads_labels(row))
@@ -96,7 +106,10 @@ impl Columns {
             headings.insert(0, String::new());
         }
         let width = if headings.is_empty() { width } else { headings.len() };
-        let counts: Vec<usize> = (0..headings.len().max(1)).map(count).collect();
+        // Without headings, the nodes come first, unless row numbers do.
+        let is_numbered = width > 2 && table.is_key(0, above) && table.is_numeric(0, above);
+        let searched = if is_numbered { width } else { headings.len().max(1) };
+        let counts: Vec<usize> = (0..searched).map(count).collect();
         let most = counts.iter().copied().max().unwrap_or(0);
         // Row names may be mere row numbers, which match numbered nodes by accident.
         let fitness = |&at: &usize| {
@@ -113,7 +126,10 @@ impl Columns {
             )
         };
         let node = (0..counts.len()).max_by_key(fitness).unwrap_or(0);
-        Self { above, headings, width, node, matches: counts[node] }
+        let differs = |at| table.column(at).ne(table.column(node));
+        let rival = (node + 1..searched)
+            .find(|&at| headings.is_empty() && counts[at] == most && differs(at));
+        Self { above, headings, width, node, rival, matches: counts[node] }
     }
 
     /// The columns of the nodes and of the labels, if the options or the table leave one choice.
@@ -125,7 +141,8 @@ impl Columns {
         if let Some(name) = &options.label_column {
             return Ok([node, self.named(name)?]);
         }
-        let has_row_names = self.width > 2 && self.headings.first().is_some_and(String::is_empty);
+        let has_row_names = self.width > 2
+            && self.headings.first().map_or_else(|| table.counts_rows(0), String::is_empty);
         let others: Vec<usize> =
             (usize::from(has_row_names)..self.width).filter(|&at| at != node).collect();
         let rank = |column: &usize| label_rank(self.heading(*column));
@@ -140,17 +157,31 @@ impl Columns {
         }
         // Labels are shared by many nodes, unlike most measurements.
         fitting.sort_by_cached_key(|&at| table.column(at).collect::<HashSet<_>>().len());
+        let key = |at| headings::key(self.heading(at), at, |name| self.named(name).ok());
         let offer = |&at: &usize| {
-            let key = headings::key(self.heading(at), at, |name| self.named(name).ok());
-            Remedy::new(format!("for the labels in {}", self.title(at))).set("label_column", key)
+            Remedy::new(format!("for the labels in {}", self.title(at)))
+                .set("label_column", key(at))
         };
-        let doubt = Cause::ambiguous("it is unclear which column holds the labels");
-        Err(FileError::from(doubt).offer(fitting.iter().take(MAX_OFFERS).map(offer)))
+        let mut offers: Vec<Remedy> = fitting.iter().take(MAX_OFFERS).map(offer).collect();
+        if let Some(rival) = self.rival.filter(|_| options.node_column.is_none()) {
+            offers
+                .iter_mut()
+                .for_each(|it| it.purpose += &format!(" of the nodes in {}", self.title(node)));
+            let purpose = format!("if the nodes are in {}", self.title(rival));
+            offers.push(Remedy::new(purpose).set("node_column", key(rival)));
+        }
+        Err(FileError::from(Cause::ambiguous("it is unclear which column holds the labels"))
+            .offer(offers))
     }
 
-    /// Whether labels in this column may be several words without quotes.
+    /// Whether labels in this column may be several words without quotes. A column of numbers to
+    /// the right of it is no part of them.
     pub(super) fn is_free_text(&self, table: &Table, column: usize) -> bool {
-        let is_last = if self.headings.is_empty() { column == 1 } else { column + 1 == self.width };
+        let has_figures = |at| table.column(at).skip(self.above).all(is_number);
+        let is_last = match self.headings.is_empty() {
+            true => column == 1 && !(2..self.width).any(has_figures),
+            false => column + 1 == self.width,
+        };
         table.separator == BLANKS && is_last
     }
 

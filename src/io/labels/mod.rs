@@ -5,7 +5,7 @@ mod index;
 
 use std::borrow::Cow;
 
-use super::names::{composed, lookalikes};
+use super::names::{composed, is_missing, lookalikes};
 use super::row::Row;
 use super::table::Table;
 use super::text::Text;
@@ -31,7 +31,22 @@ pub struct Labels {
 type Values = Vec<Option<String>>;
 
 impl Labels {
-    pub(super) fn new(graph: &Graph, values: Values, notes: Vec<String>, file: String) -> Self {
+    pub(super) fn new(
+        graph: &Graph,
+        mut values: Values,
+        mut notes: Vec<String>,
+        file: String,
+    ) -> Self {
+        // Among `EU` and `AF`, `NA` is North America.
+        let is_code =
+            |label: &String| label.len() == 2 && label.bytes().all(|it| it.is_ascii_uppercase());
+        if !values.iter().flatten().all(is_code) {
+            let gaps = values.iter_mut().filter_map(|value| value.take_if(|it| is_missing(it)));
+            if let gaps @ [gap, ..] = &gaps.collect::<Vec<_>>()[..] {
+                notes
+                    .push(format!("nodes whose label is missing, written {gap:?}: {}", gaps.len()));
+            }
+        }
         Self { values, notes, graph: graph.clone(), file }
     }
 

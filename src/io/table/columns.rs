@@ -5,6 +5,7 @@
 use super::{Table, offers};
 use crate::error::{Cause, Remedy};
 use crate::io::headings::{self, MAX_HEADINGS};
+use crate::io::names::is_run;
 use crate::io::network::no_such_column;
 use crate::io::row::{BLANKS, Row};
 use crate::io::weight::{self, is_gap, is_number, keyword};
@@ -13,6 +14,7 @@ use crate::io::{Parsed, Reader};
 const ARROWS: [&str; 6] = ["-", "--", "->", "<->", "–", "→"];
 /// Ends without the usual headings are looked for in this many columns.
 const MAX_CANDIDATES: usize = 30;
+const SHORT: usize = 20;
 
 /// Where the rows have their weights.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,11 +55,10 @@ impl Columns {
         // A first row may end in an empty cell that others fill, or in a needless separator.
         let widest = table.sample.iter().map(Row::width).max().unwrap_or(0);
         let width = header.as_ref().map_or(first.len().min(widest), Row::width);
-        let is_numbered = table.sample.iter().all(|row| row.width() == width + 1)
-            && headings::counts_from(1, table.column(0));
-        let shift = usize::from(has_blanks && is_numbered);
+        let is_wider = table.sample.iter().all(|row| row.width() == width + 1);
+        let shift = usize::from(is_wider && has_row_numbers(table, has_blanks));
         let width = if header.is_none() && has_blanks { width.max(3) } else { width + shift };
-        let start = shift + header.as_ref().map_or(0, Row::indent);
+        let start = shift + usize::from(header.as_ref().is_some_and(|row| row.indent() == 1));
         let is_arrow = |at| table.column(at).all(|cell| ARROWS.contains(&cell));
         let is_filled = |&at: &usize| {
             !is_arrow(at) && (at < start + 2 || table.column(at).any(|it| !it.is_empty()))
@@ -173,18 +174,12 @@ impl Columns {
     }
 
     /// Whether columns that share numbers may count different things, such as users and items.
-    pub(super) fn may_have_two_modes(
-        &self,
-        table: &Table,
-        ends @ [one, other]: [usize; 2],
-    ) -> bool {
-        let has_loops = table.sample.iter().any(|row| row.cell(one) == row.cell(other));
-        let kinds = headings::kinds(ends.map(|column| self.heading(column)));
-        let are_numbers = table.is_numeric(one, 0) && table.is_numeric(other, 0);
-        kinds + usize::from(has_loops) >= 2
-            && self.named_ends().is_none()
-            && are_numbers
+    pub(super) fn may_have_two_modes(&self, table: &Table, ends: [usize; 2]) -> bool {
+        let are_kinds = headings::are_kinds(ends.map(|column| self.heading(column)));
+        self.named_ends().is_none()
+            && ends.iter().all(|&column| table.is_numeric(column, 0))
             && table.overlap(ends).0 > 0
+            && are_kinds.unwrap_or_else(|| table.count_apart(ends))
     }
 
     /// The columns besides the ends that could hold weights.
@@ -242,19 +237,30 @@ impl Columns {
     }
 }
 
+/// Whether the first column has R's row numbers, which sorting and filtering leave out of order.
+fn has_row_numbers(table: &Table, has_blanks: bool) -> bool {
+    let is_no_end = table.counts_rows(0) || table.overlap([1, 2]).1 > table.overlap([0, 1]).1;
+    let is_marked = table.sample[0].is_quoted || (has_blanks && is_no_end);
+    is_marked && table.is_key(0, 0) && table.is_numeric(0, 0)
+}
+
 /// Whether three columns without headings can only be two ends and a number.
 fn is_weighted_list(table: &Table, [a, b, c]: [usize; 3]) -> bool {
     let leads_with_weights = table.has_fractions(a) && !table.has_fractions(b);
     let (shared, share) = table.overlap([a, b]);
+    // In a short list, the ends may share little but their numbering.
+    let ids = table.column(a).chain(table.column(b));
+    let is_one_numbering = table.sample.len() < SHORT && is_run(ids, 2);
     let has_times = |at, ends| {
         let (values, rival) = (table.overlap([at, at]).0, table.overlap(ends).1);
-        let counts_rows =
-            values > 4 && (0..2).any(|from| headings::counts_from(from, table.column(at)));
         let has_rival = (rival > 0.25 && rival >= share)
             || (shared == 0 && (rival > 0.0 || table.repeats([a, b])));
         // An end by which the list is sorted never falls either, but then no pair repeats.
-        let is_end = !table.repeats([a, b]) && (2 * shared > values || 2.0 * share > rival);
-        (counts_rows || table.has_times(at, ends)) && has_rival && !is_end
+        let is_end = !table.repeats([a, b])
+            && (is_one_numbering || 2 * shared > values || 2.0 * share > rival);
+        let counts_rows = at == a && values > 4 && table.counts_rows(at) && 2 * shared <= values;
+        table.has_dates(at)
+            || (has_rival && (counts_rows || (table.has_times(at, ends) && !is_end)))
     };
     let leads_with_times = has_times(a, [b, c]) || has_times(b, [a, c]);
     let is_node = |cell| table.column(a).chain(table.column(b)).any(|name| name == cell);

@@ -46,18 +46,6 @@ impl Table<'_> {
         (row.width() == first.width() && headings::ends(&row).is_some()).then_some(row)
     }
 
-    /// Whether the first row heads a list of neighbours, as `name`, `friend1`, `friend2` do.
-    pub(in crate::io) fn starts_with_series(&self) -> bool {
-        self.sample.front().is_some_and(|row| {
-            let stem =
-                row.cell(1).strip_suffix('1').filter(|stem| !stem.is_empty() && !is_number(stem));
-            let numbers = row.cells().skip(1).map(|cell| stem.and_then(|it| cell.strip_prefix(it)));
-            row.width() > 2
-                && headings::counts_from(1, numbers.map(Option::unwrap_or_default))
-                && !self.has_names_like(0, [1, 2])
-        })
-    }
-
     /// The last comment above the table, which may hold headings, as in `# source target weight`.
     pub(in crate::io) fn last_comment(&self) -> Option<Row> {
         let (_, comment) = self.preamble.last()?;
@@ -84,7 +72,7 @@ impl Table<'_> {
             return true;
         } else if row.width() > MAX_HEADINGS || self.sample.len() == 1 {
             return false;
-        } else if row.indent() == 1 && row.width() > 2 {
+        } else if row.indent() > 0 && row.width() > 2 {
             return self.sample.range(1..).all(|row| row.indent() == 0);
         } else if headings::counts_from(0, row.cells()) {
             return !self.sample.range(1..).any(|row| row.cells().take(2).any(is_number));
@@ -112,7 +100,7 @@ impl Table<'_> {
     }
 
     /// Whether those names recur, or others of their pattern do, as `v7` is to `v1`, or `k` to `u`.
-    fn has_names_like(&self, at: usize, columns: [usize; 2]) -> bool {
+    pub(in crate::io) fn has_names_like(&self, at: usize, columns: [usize; 2]) -> bool {
         let pattern = |name: &'_ str| {
             let mut letters = name.chars();
             letters.next_back().map(|last| (letters.as_str().to_owned(), last.is_ascii_digit()))

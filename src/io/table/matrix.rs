@@ -85,17 +85,23 @@ impl Layout {
         let is_numbered = [0, 1].iter().any(|&from| counts_from(from, first.cells()))
             && (first.width() > 3 || (first.width() == 3 && table.sample.len() == 4))
             && !(table.complete && table.sample.len() == first.width());
-        let heads_names = headings::is_noun(first.cell(0)) && table.is_key(0, 1);
+        let is_lone_word = !is_entry(first.cell(0)) && first.cells().skip(1).all(is_entry);
+        let is_corner =
+            headings::is_noun(first.cell(0)) || (is_lone_word && table.is_numeric(0, 1));
+        let heads_names = is_corner && table.is_key(0, 1);
         let has_corner = heads_names || names_its_rows(table) || !is_entry(second.cell(0));
         let has_header = is_numbered
             || !first.cells().skip(1).all(is_entry)
             || (has_corner && (heads_names || first.indent() == 1 || names_its_rows(table)));
         if !options.header.unwrap_or(has_header) {
             // Rows may end in empty entries, or in a needless separator.
-            let has_row_names = !is_entry(first.cell(0));
             let widest = table.sample.iter().map(Row::width).max().unwrap_or(0);
+            let rows = table.sample.len();
+            let is_one_wider = widest == rows + 1 || (widest > rows && !table.complete);
+            let has_row_names =
+                !is_entry(first.cell(0)) || (rows > 2 && is_one_wider && table.counts_rows(0));
             let start = usize::from(has_row_names);
-            let columns = widest.max(first.len().min(table.sample.len() + start)) - start;
+            let columns = widest.max(first.len().min(rows + start)) - start;
             return Self { columns, column_names: None, has_row_names, two_mode };
         }
         let lacks_corner = second.width() > first.width()
@@ -128,6 +134,7 @@ fn names_its_rows(table: &Table) -> bool {
         |start| first.cells().skip(start).zip(table.column(0).skip(1)).all(|(a, b)| a == b);
     let lacks_corner = table.sample.get(1).is_some_and(|row| row.len() == first.len() + 1);
     table.is_key(0, 1)
+        && !table.has_fractions(0)
         && first.width() > 2
         && if lacks_corner {
             repeats_from(0)

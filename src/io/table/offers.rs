@@ -3,6 +3,7 @@
 use super::columns::Columns;
 use super::{GLANCE, Table};
 use crate::error::{Cause, FileError, Remedy};
+use crate::io::row::Row;
 use crate::io::weight::{amount, is_entry, is_number};
 use crate::io::{Reader, headings};
 
@@ -13,7 +14,8 @@ pub(super) fn ends(table: &Table, columns: &Columns, options: &Reader) -> Vec<Re
     let free = columns.candidates(options);
     let mut pairs = table.overlapping_pairs(&free);
     pairs.retain(|pair| pair.iter().all(|&at| table.is_full(at)));
-    pairs.sort_by_key(|&pair| columns.named_ends().is_none_or(|(named, _)| named != pair));
+    let is_named = |pair| columns.named_ends().is_some_and(|(named, _)| named == pair);
+    pairs.sort_by_key(|&pair| (!is_named(pair), table.counts_rows(pair[0])));
     pairs.truncate(MAX_OFFERS);
     // Two kinds of node share no values.
     let is_open = |pair @ &[one, other]: &[usize; 2]| {
@@ -80,6 +82,7 @@ pub(in crate::io) fn formats(table: &Table, is_grid: bool) -> Vec<Remedy> {
     let is_matrix = is_grid || (has_entries && (has_zeros || !table.is_numeric(0, 1)));
     let is_full = body.clone().all(|row| row.width() == widest);
     let is_square = rows.abs_diff(widest) < 2 || !table.complete;
+    let is_column = |row: &Row| !is_ragged && top.cells().any(|name| name == row.cell(0));
     let is_list = table.is_key(0, 0) && (is_ragged || is_wide) && !(is_grid && is_full);
     let is_sif = is_wide
         && !table.is_numeric(1, 0)
@@ -88,8 +91,8 @@ pub(in crate::io) fn formats(table: &Table, is_grid: bool) -> Vec<Remedy> {
     let format = |purpose, name| Remedy::new(format!("for {purpose}")).set("format", name);
     let readings = [
         (
-            is_matrix && is_square,
-            format("a square matrix, or its lower triangle with the diagonal", "matrix"),
+            is_matrix && (is_square || body.clone().any(is_column)),
+            format("an adjacency matrix, or its lower triangle with the diagonal", "matrix"),
         ),
         (
             is_matrix && !is_ragged,
@@ -124,9 +127,11 @@ pub(in crate::io) fn with_formats(
     if !is_about_shape || options.format.is_some() {
         return error;
     }
-    // Rows of several lengths speak against an edge list.
+    // Rows of several lengths speak against an edge list, and so do rows of entries.
     let mut offers = error.remedies().to_vec();
-    let at = if is_even { offers.len() } else { 0 };
+    let is_matrix =
+        formats.first().is_some_and(|it| it.settings[0].value.as_deref() == Some("matrix"));
+    let at = if is_even && !is_matrix { offers.len() } else { 0 };
     offers.splice(at..at, formats);
     error.only(offers)
 }

@@ -3,6 +3,8 @@
 use foldhash::HashSet;
 
 use super::Table;
+use crate::io::headings::counts_from;
+use crate::io::names::is_run;
 use crate::io::weight::{self, is_gap, is_number};
 
 impl Table<'_> {
@@ -20,8 +22,13 @@ impl Table<'_> {
         self.column(column).skip(first).all(|cell| seen.insert(cell))
     }
 
+    /// Whether a column is 0, 1, … or 1, 2, ….
+    pub(in crate::io) fn counts_rows(&self, column: usize) -> bool {
+        (0..2).any(|first| counts_from(first, self.column(column)))
+    }
+
     /// Whether nearly all of a column from row `first` on has numbers.
-    pub(super) fn is_numeric(&self, column: usize, first: usize) -> bool {
+    pub(in crate::io) fn is_numeric(&self, column: usize, first: usize) -> bool {
         let cells = self.column(column).skip(first).filter(|cell| !is_gap(cell));
         let (numbers, others): (Vec<&str>, Vec<&str>) = cells.partition(|cell| is_number(cell));
         numbers.len() > 9 * others.len()
@@ -70,6 +77,24 @@ impl Table<'_> {
     pub(super) fn repeats(&self, [one, other]: [usize; 2]) -> bool {
         let mut seen = HashSet::default();
         !self.column(one).zip(self.column(other)).all(|pair| seen.insert(pair))
+    }
+
+    /// Whether two columns seem to count on their own: a row has one number twice, or each counts
+    /// without gaps, and one goes further.
+    pub(super) fn count_apart(&self, [one, other]: [usize; 2]) -> bool {
+        let sizes = [one, other].map(|column| self.values(column).len());
+        let are_runs = is_run(self.column(one), 0) && is_run(self.column(other), 0);
+        self.column(one).zip(self.column(other)).any(|(one, other)| one == other)
+            || (are_runs && sizes[0].min(sizes[1]) > 2 && sizes[0].abs_diff(sizes[1]) > 1)
+    }
+
+    /// Whether a column has dates or clock times, such as `2024-05-01`, `1/5/24` and `9:30`.
+    pub(super) fn has_dates(&self, column: usize) -> bool {
+        let is_date = |cell: &str| {
+            let parts = cell.split(['-', '/', ':', ' ', 'T']);
+            parts.clone().take(3).all(is_number) && (parts.count() > 2 || cell.contains(':'))
+        };
+        self.column(column).all(is_date)
     }
 
     /// Whether a column has Unix times, in seconds or milliseconds, from 1973 to 2033.

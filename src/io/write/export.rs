@@ -5,7 +5,6 @@ use std::path::Path;
 
 use super::{Cell, write_atomically, write_csv};
 use crate::error::{Cause, FileError, Result, check_length};
-use crate::io::row::Row;
 use crate::io::weight::is_number;
 use crate::io::{Network, clu};
 use crate::partition::Partition;
@@ -49,22 +48,29 @@ impl OutputFormat {
     }
 
     /// Whether a file that starts with this text is one that [`Export`] wrote in this format, and
-    /// so may be replaced. A few lines are enough.
+    /// so may be replaced. The more of it, the surer the answer.
     pub fn is_own(self, start: &str) -> bool {
         match self {
-            // Our first node is always in community 0, and after its name come only bare numbers.
-            Self::Csv => {
-                let line = start.lines().nth(1).unwrap_or_default();
-                let row = Row::of(line, b',');
-                start.starts_with(r#""node","community""#)
-                    && (row.cell(1) == "0" && line.contains(",0"))
-                    && row.cells().skip(2).all(|cell| cell.is_empty() || is_number(cell))
-            }
+            Self::Csv => start.starts_with(r#""node","community""#) && has_our_rows(start),
             Self::Clu => start.starts_with(clu::MARK),
             #[cfg(feature = "xml")]
             Self::GraphMl => start.starts_with(super::graphml::OPENING),
         }
     }
+}
+
+/// Whether communities are numbered in order of appearance, and only numbers follow the names.
+fn has_our_rows(start: &str) -> bool {
+    let whole_lines = start.rsplit_once('\n').map_or(start, |(lines, _)| lines);
+    let mut table = csv::ReaderBuilder::new().flexible(true).from_reader(whole_lines.as_bytes());
+    let mut communities = 0;
+    // The text may end within a name that has several lines.
+    let mut rows = table.records().flatten().filter(|row| row.len() > 1);
+    rows.all(|row| {
+        let label = row[1].parse().unwrap_or(usize::MAX);
+        communities += usize::from(label == communities);
+        label < communities && row.iter().skip(2).all(|cell| cell.is_empty() || is_number(cell))
+    })
 }
 
 /// A partition of a network, with any figures for its nodes, ready to be written.
