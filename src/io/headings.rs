@@ -1,8 +1,9 @@
 //! What the headings of a table say about its columns.
 
+use super::network::no_such_column;
 use super::row::Row;
 use super::weight::{is_number, keyword, rank, rank_in};
-use crate::error::excerpt;
+use crate::error::{Cause, excerpt};
 
 /// Columns past this many are not searched for headings or weights.
 pub(super) const MAX_HEADINGS: usize = 1000;
@@ -130,36 +131,56 @@ pub(super) fn counts_from<'a>(first: usize, cells: impl Iterator<Item = &'a str>
     cells.zip(first..).all(|(cell, number)| cell.parse() == Ok(number))
 }
 
-/// What a message calls a column.
-pub(super) fn title(heading: &str, column: usize) -> String {
-    if heading.is_empty() {
-        format!("column {}", column + 1)
-    } else {
-        format!("{:?}", excerpt(heading))
-    }
+/// The names of a table's columns, in messages and in options.
+pub(super) struct Headings {
+    /// One for each column, or none at all.
+    pub(super) words: Vec<String>,
+    /// The number of columns.
+    pub(super) width: usize,
 }
 
-/// What an option calls a column: its heading if that is plain and `find` leads back to it, or
-/// else its number.
-pub(super) fn key(heading: &str, column: usize, find: impl Fn(&str) -> Option<usize>) -> String {
-    let is_plain = heading.starts_with(char::is_alphabetic)
-        && heading.len() <= 40
-        && heading.chars().all(|c| c.is_alphanumeric() || "_.- ".contains(c));
-    if is_plain && find(heading) == Some(column) {
-        heading.into()
-    } else {
-        (column + 1).to_string()
+impl Headings {
+    pub(super) fn get(&self, column: usize) -> &str {
+        self.words.get(column).map_or("", String::as_str)
     }
-}
 
-/// The column that an option names, by its heading or by its number from 1.
-pub(super) fn find<'a>(
-    headings: impl Iterator<Item = &'a str>,
-    name: &str,
-    width: usize,
-) -> Option<usize> {
-    let ranked =
-        headings.zip(0..).filter_map(|(heading, at)| Some((rank(heading, Some(name))?, at)));
-    let numbered = || name.parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < width);
-    ranked.min().map(|(_, column)| column).or_else(numbered)
+    /// What a message calls a column.
+    pub(super) fn title(&self, column: usize) -> String {
+        match self.get(column) {
+            "" => format!("column {}", column + 1),
+            heading => format!("{:?}", excerpt(heading)),
+        }
+    }
+
+    /// What an option calls a column: its heading if that is plain and leads back to it, or else
+    /// its number.
+    pub(super) fn key(&self, column: usize) -> String {
+        let heading = self.get(column);
+        let is_plain = heading.starts_with(char::is_alphabetic)
+            && heading.len() <= 40
+            && heading.chars().all(|c| c.is_alphanumeric() || "_.- ".contains(c));
+        if is_plain && self.best(Some(heading)) == Some(column) {
+            heading.into()
+        } else {
+            (column + 1).to_string()
+        }
+    }
+
+    /// The column that an option names, by its heading or by its number from 1.
+    pub(super) fn find(&self, name: &str) -> Result<usize, Cause> {
+        let numbered = || name.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < self.width);
+        let missing = || no_such_column(name, self.words.iter().map(String::as_str));
+        self.best(Some(name)).or_else(numbered).ok_or_else(missing)
+    }
+
+    /// The column with one of the usual headings for weights.
+    pub(super) fn usual_weights(&self) -> Option<usize> {
+        self.best(None)
+    }
+
+    fn best(&self, wanted: Option<&str>) -> Option<usize> {
+        let ranked =
+            self.words.iter().zip(0..).filter_map(|(it, at)| Some((rank(it, wanted)?, at)));
+        ranked.min().map(|(_, column)| column)
+    }
 }

@@ -86,7 +86,7 @@ fn check_single_names(table: &Table, columns: &Columns) -> Parsed<()> {
         "{:?} seems to list several nodes; give each of them its own cell or row",
         excerpt(row.cell(target))
     );
-    let ends = format!("{},{}", columns.key(source), columns.key(target));
+    let ends = format!("{},{}", columns.headings.key(source), columns.headings.key(target));
     Err(Cause::ambiguous(doubt)
         .at(row.line)
         .offer([Remedy::new("if it is one name").set("columns", ends)]))
@@ -95,10 +95,12 @@ fn check_single_names(table: &Table, columns: &Columns) -> Parsed<()> {
 /// Says how the table was read. `key` is there if any row had a weight.
 fn describe(columns: &Columns, key: Option<&str>, draft: &mut Draft) {
     let weights = key.map(|key| match columns.weights {
-        Weights::Column(at) | Weights::Optional(at) => (columns.heading(at), columns.title(at)),
+        Weights::Column(at) | Weights::Optional(at) => {
+            (columns.headings.get(at), columns.headings.title(at))
+        }
         _ => (key, format!("{:?}", excerpt(key))),
     });
-    let ends = match columns.ends.map(|column| columns.title(column)) {
+    let ends = match columns.ends.map(|column| columns.headings.title(column)) {
         [both, _] if columns.ends[0] == columns.ends[1] => format!("named in {both}"),
         [source, target] => format!("between {source} and {target}"),
     };
@@ -110,7 +112,7 @@ fn describe(columns: &Columns, key: Option<&str>, draft: &mut Draft) {
     draft.summary.weight =
         weights.map(|(name, title)| if name.is_empty() { title } else { excerpt(name) });
     if let Weights::Unused(column) = columns.weights {
-        draft.unused_weights(&columns.title(column), &columns.key(column));
+        draft.unused_weights(&columns.headings.title(column), &columns.headings.key(column));
     }
 }
 
@@ -134,8 +136,10 @@ fn ends_of<'a>(row: &'a Row, columns: &Columns) -> Parsed<[&'a str; 2]> {
     }
     if source.is_empty() || target.is_empty() {
         return Err(Cause::syntax("the names of two nodes", &row.excerpt()).at(row.line));
-    } else if row.len() > columns.width && row.width() > columns.width {
-        return Err(Cause::Ragged { expected: columns.width, found: row.width() }.at(row.line));
+    } else if row.len() > columns.headings.width && row.width() > columns.headings.width {
+        return Err(
+            Cause::Ragged { expected: columns.headings.width, found: row.width() }.at(row.line)
+        );
     }
     Ok([source, target])
 }

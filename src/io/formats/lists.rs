@@ -59,11 +59,7 @@ pub(super) fn read_adjacency(text: Text, draft: &mut Draft) -> Parsed<Nodes> {
 /// Takes titles and headings off the list. Headings, unlike nodes, do not occur again.
 fn take_header(table: &mut Table, draft: &mut Draft) -> Option<Row> {
     // Only a blank line tells a title from a node without neighbours.
-    let titles = table.count_titles();
-    let line = |row: usize| table.sample.get(row).map(|row| row.line);
-    if titles > 0 && line(titles) > line(titles - 1).map(|line| line + 1) {
-        draft.summary.remarks.extend(table.skip(titles));
-    }
+    draft.summary.remarks.extend(table.skip_titles(true));
     let first = table.sample.front()?;
     let names: HashSet<&str> = first.cells().filter(|cell| !cell.is_empty()).collect();
     let recurs = table.sample.range(1..).flat_map(Row::cells).any(|cell| names.contains(cell));

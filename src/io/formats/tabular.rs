@@ -12,9 +12,7 @@ use crate::io::text::Text;
 pub(super) fn read(text: Text, draft: &mut Draft) -> Parsed<Nodes> {
     let options = draft.options;
     let mut table = Table::open(text, options)?;
-    if options.header != Some(false) {
-        draft.summary.remarks.extend(table.skip(table.count_titles()));
-    }
+    draft.summary.remarks.extend(table.skip_titles(options.header == Some(false)));
     table.unindent()?;
     let rows = table.first_rows();
     table.check_separator(options).map_err(|error| error.showing(rows.clone()))?;

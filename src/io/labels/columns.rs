@@ -6,11 +6,11 @@ use foldhash::HashSet;
 
 use super::index::Index;
 use crate::error::{Cause, FileError, Remedy};
-use crate::io::network::no_such_column;
+use crate::io::headings::{self, Headings};
 use crate::io::row::{BLANKS, Row};
 use crate::io::table::Table;
 use crate::io::weight::{self, is_number, keyword, rank_in};
-use crate::io::{Parsed, Reader, headings};
+use crate::io::{Parsed, Reader};
 
 /// The headings of labels, in groups from the likeliest. Two of one group leave a doubt.
 const LABEL_HEADINGS: [&str; 3] = [
@@ -26,9 +26,7 @@ const MAX_OFFERS: usize = 12;
 pub(super) struct Columns {
     /// The rows of titles and headings.
     pub(super) above: usize,
-    /// One for each column, or none at all.
-    headings: Vec<String>,
-    width: usize,
+    pub(super) headings: Headings,
     node: usize,
     /// A column that names as many nodes, where there are no headings to choose by.
     rival: Option<usize>,
@@ -129,7 +127,13 @@ impl Columns {
         let differs = |at| table.column(at).ne(table.column(node));
         let rival = (node + 1..searched)
             .find(|&at| headings.is_empty() && counts[at] == most && differs(at));
-        Self { above, headings, width, node, rival, matches: counts[node] }
+        Self {
+            above,
+            headings: Headings { words: headings, width },
+            node,
+            rival,
+            matches: counts[node],
+        }
     }
 
     /// The columns of the nodes and of the labels, if the options or the table leave one choice.
@@ -137,15 +141,16 @@ impl Columns {
         if self.above == table.sample.len() {
             return Err(Cause::Empty.into());
         }
-        let node = options.node_column.as_ref().map_or(Ok(self.node), |name| self.named(name))?;
+        let node =
+            options.node_column.as_ref().map_or(Ok(self.node), |name| self.headings.find(name))?;
         if let Some(name) = &options.label_column {
-            return Ok([node, self.named(name)?]);
+            return Ok([node, self.headings.find(name)?]);
         }
-        let has_row_names = self.width > 2
-            && self.headings.first().map_or_else(|| table.counts_rows(0), String::is_empty);
+        let has_row_names = self.headings.width > 2
+            && self.headings.words.first().map_or_else(|| table.counts_rows(0), String::is_empty);
         let others: Vec<usize> =
-            (usize::from(has_row_names)..self.width).filter(|&at| at != node).collect();
-        let rank = |column: &usize| label_rank(self.heading(*column));
+            (usize::from(has_row_names)..self.headings.width).filter(|&at| at != node).collect();
+        let rank = |column: &usize| label_rank(self.headings.get(*column));
         let best = others.iter().filter_map(rank).min();
         let mut fitting: Vec<usize> =
             others.iter().copied().filter(|at| rank(at) == best).collect();
@@ -157,18 +162,17 @@ impl Columns {
         }
         // Labels are shared by many nodes, unlike most measurements.
         fitting.sort_by_cached_key(|&at| table.column(at).collect::<HashSet<_>>().len());
-        let key = |at| headings::key(self.heading(at), at, |name| self.named(name).ok());
         let offer = |&at: &usize| {
-            Remedy::new(format!("for the labels in {}", self.title(at)))
-                .set("label_column", key(at))
+            Remedy::new(format!("for the labels in {}", self.headings.title(at)))
+                .set("label_column", self.headings.key(at))
         };
         let mut offers: Vec<Remedy> = fitting.iter().take(MAX_OFFERS).map(offer).collect();
         if let Some(rival) = self.rival.filter(|_| options.node_column.is_none()) {
-            offers
-                .iter_mut()
-                .for_each(|it| it.purpose += &format!(" of the nodes in {}", self.title(node)));
-            let purpose = format!("if the nodes are in {}", self.title(rival));
-            offers.push(Remedy::new(purpose).set("node_column", key(rival)));
+            offers.iter_mut().for_each(|it| {
+                it.purpose += &format!(" of the nodes in {}", self.headings.title(node))
+            });
+            let purpose = format!("if the nodes are in {}", self.headings.title(rival));
+            offers.push(Remedy::new(purpose).set("node_column", self.headings.key(rival)));
         }
         Err(FileError::from(Cause::ambiguous("it is unclear which column holds the labels"))
             .offer(offers))
@@ -178,28 +182,14 @@ impl Columns {
     /// the right of it is no part of them.
     pub(super) fn is_free_text(&self, table: &Table, column: usize) -> bool {
         let has_figures = |at| table.column(at).skip(self.above).all(is_number);
-        let is_last = match self.headings.is_empty() {
-            true => column == 1 && !(2..self.width).any(has_figures),
-            false => column + 1 == self.width,
+        let is_last = match self.headings.words.is_empty() {
+            true => column == 1 && !(2..self.headings.width).any(has_figures),
+            false => column + 1 == self.headings.width,
         };
         table.separator == BLANKS && is_last
     }
 
     pub(super) fn has_only_a_header(&self) -> bool {
-        self.above == 1 && !self.headings.is_empty()
-    }
-
-    pub(super) fn title(&self, column: usize) -> String {
-        headings::title(self.heading(column), column)
-    }
-
-    fn heading(&self, column: usize) -> &str {
-        self.headings.get(column).map_or("", String::as_str)
-    }
-
-    fn named(&self, name: &str) -> Result<usize, Cause> {
-        let headings = self.headings.iter().map(String::as_str);
-        headings::find(headings.clone(), name, self.width)
-            .ok_or_else(|| no_such_column(name, headings))
+        self.above == 1 && !self.headings.words.is_empty()
     }
 }

@@ -107,8 +107,8 @@ fn read_rows(
         0,
         format!(
             "read as nodes in {} and their labels in {}",
-            columns.title(nodes),
-            columns.title(labels)
+            columns.headings.title(nodes),
+            columns.headings.title(labels)
         ),
     );
     let is_free_text = columns.is_free_text(&table, labels);

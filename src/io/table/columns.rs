@@ -4,11 +4,10 @@
 
 use super::{Table, offers};
 use crate::error::{Cause, Remedy};
-use crate::io::headings::{self, MAX_HEADINGS};
+use crate::io::headings::{self, Headings, MAX_HEADINGS};
 use crate::io::names::is_run;
-use crate::io::network::no_such_column;
 use crate::io::row::{BLANKS, Row};
-use crate::io::weight::{self, is_gap, is_number, keyword};
+use crate::io::weight::{is_gap, is_number, keyword};
 use crate::io::{Parsed, Reader};
 
 const ARROWS: [&str; 6] = ["-", "--", "->", "<->", "–", "→"];
@@ -34,8 +33,7 @@ pub(in crate::io) struct Columns {
     pub(in crate::io) ends: [usize; 2],
     pub(in crate::io) weights: Weights,
     pub(in crate::io) header: Option<Row>,
-    /// The most cells that a row may have.
-    pub(in crate::io) width: usize,
+    pub(in crate::io) headings: Headings,
     /// 1 if each row starts with a number that has no heading, as R writes them.
     shift: usize,
     /// The columns that hold more than row numbers, arrows or nothing.
@@ -66,8 +64,11 @@ impl Columns {
         let filled = (start..width.min(MAX_HEADINGS)).filter(is_filled).collect();
         let is_headed = header.as_ref().is_some_and(|row| !headings::are_placeholders(row));
         let line = header.as_ref().unwrap_or(first).line;
-        let weights = Weights::None;
-        let mut columns = Self { ends: [0, 1], weights, header, width, shift, filled, is_headed };
+        let words = std::iter::repeat_n("", shift).chain(header.iter().flat_map(Row::cells));
+        let (headings, weights) =
+            (Headings { words: words.map(Into::into).collect(), width }, Weights::None);
+        let mut columns =
+            Self { ends: [0, 1], weights, header, headings, shift, filled, is_headed };
 
         let ends = columns.find_ends(table, options);
         columns.ends =
@@ -81,30 +82,6 @@ impl Columns {
         Ok(columns)
     }
 
-    /// The heading of each column.
-    fn headings(&self) -> impl Iterator<Item = &str> + Clone {
-        std::iter::repeat_n("", self.shift).chain(self.header.iter().flat_map(Row::cells))
-    }
-
-    pub(in crate::io) fn heading(&self, column: usize) -> &str {
-        self.headings().nth(column).unwrap_or_default()
-    }
-
-    pub(in crate::io) fn title(&self, column: usize) -> String {
-        headings::title(self.heading(column), column)
-    }
-
-    /// The column with one of the usual headings for weights.
-    pub(super) fn usual_weights(&self) -> Option<usize> {
-        let ranked = |(heading, column)| Some((weight::rank(heading, None)?, column));
-        self.headings().zip(0..).filter_map(ranked).min().map(|(_, column)| column)
-    }
-
-    fn named(&self, name: &str) -> Result<usize, Cause> {
-        headings::find(self.headings(), name, self.width)
-            .ok_or_else(|| no_such_column(name, self.headings()))
-    }
-
     pub(super) fn named_ends(&self) -> Option<([usize; 2], bool)> {
         let ends = headings::ends(self.header.as_ref().filter(|_| self.is_headed)?)?;
         Some((ends.columns.map(|column| column + self.shift), ends.is_sure))
@@ -112,8 +89,10 @@ impl Columns {
 
     /// The columns that could hold ends, since they do not hold the weights.
     pub(super) fn candidates(&self, options: &Reader) -> Vec<usize> {
-        let weight =
-            options.weight.as_ref().map_or(self.usual_weights(), |name| self.named(name).ok());
+        let weight = options
+            .weight
+            .as_ref()
+            .map_or(self.headings.usual_weights(), |name| self.headings.find(name).ok());
         self.filled.iter().copied().filter(|&at| Some(at) != weight).take(MAX_CANDIDATES).collect()
     }
 
@@ -122,13 +101,13 @@ impl Columns {
             table.sample[0].width() > 2 && ends.iter().all(|&at| table.has_flags(at))
         };
         if let Some([source, target]) = &options.columns {
-            return Ok([self.named(source)?, self.named(target)?]);
+            return Ok([self.headings.find(source)?, self.headings.find(target)?]);
         } else if let Some((ends, true)) = self.named_ends().filter(|it| !are_flags(it.0)) {
             return Ok(ends);
         }
         let free = self.candidates(options);
         let is_joined = |&at: &usize| {
-            self.heading(at).ends_with("name")
+            self.headings.get(at).ends_with("name")
                 && table.column(at).all(|it| joined_ends(it).is_some())
         };
         if let Some(column) = free.iter().copied().find(is_joined) {
@@ -165,7 +144,7 @@ impl Columns {
         if are_flags(ends) {
             return Err(unclear());
         } else if !options.two_mode && self.may_have_two_modes(table, ends) {
-            let [one, other] = ends.map(|column| self.title(column));
+            let [one, other] = ends.map(|column| self.headings.title(column));
             return Err(Cause::ambiguous(format!(
                 "a number may mean the same node under {one} and {other}, or two kinds of node"
             )));
@@ -175,7 +154,7 @@ impl Columns {
 
     /// Whether columns that share numbers may count different things, such as users and items.
     pub(super) fn may_have_two_modes(&self, table: &Table, ends: [usize; 2]) -> bool {
-        let are_kinds = headings::are_kinds(ends.map(|column| self.heading(column)));
+        let are_kinds = headings::are_kinds(ends.map(|column| self.headings.get(column)));
         self.named_ends().is_none()
             && ends.iter().all(|&column| table.is_numeric(column, 0))
             && table.overlap(ends).0 > 0
@@ -190,7 +169,7 @@ impl Columns {
     ) -> impl Iterator<Item = usize> {
         self.filled.iter().copied().filter(move |&at| {
             let has_amounts = table.is_numeric(at, 0) || table.has_denials(at);
-            has_amounts && !ends.contains(&at) && keyword(self.heading(at)) != "id"
+            has_amounts && !ends.contains(&at) && keyword(self.headings.get(at)) != "id"
         })
     }
 
@@ -199,11 +178,14 @@ impl Columns {
         if table.sample[0].cell(2).starts_with('{') && self.header.is_none() {
             return Ok(Weights::Dictionary);
         } else if let Some(name) = &options.weight {
-            return self.named(name).map(Weights::Column);
-        } else if let Some(column) = self.usual_weights().filter(|column| !ends.contains(column)) {
+            return self.headings.find(name).map(Weights::Column);
+        } else if let Some(column) =
+            self.headings.usual_weights().filter(|column| !ends.contains(column))
+        {
             return Ok(Weights::Column(column));
         }
-        let doubt = |column, what| Err(Cause::ambiguous(format!("{} {what}", self.title(column))));
+        let doubt =
+            |column, what| Err(Cause::ambiguous(format!("{} {what}", self.headings.title(column))));
         let spare: Vec<usize> = self.amounts(table, ends).collect();
         if self.is_headed {
             let is_named = self.named_ends().is_some() || options.columns.is_some();
@@ -219,7 +201,7 @@ impl Columns {
         let rival = spare.iter().find(|&&at| at > column && !table.has_unix_times(at));
         match rival {
             Some(&rival) => doubt(rival, "may hold the weights, or something else"),
-            None if column >= self.width || (has_words && options.columns.is_some()) => {
+            None if column >= self.headings.width || (has_words && options.columns.is_some()) => {
                 Ok(Weights::None)
             }
             None if has_words => {
@@ -229,11 +211,6 @@ impl Columns {
             None if matches!(table.separator, BLANKS | b'\t') => Ok(Weights::Optional(column)),
             None => Ok(Weights::Column(column)),
         }
-    }
-
-    /// What an option calls this column.
-    pub(in crate::io) fn key(&self, column: usize) -> String {
-        headings::key(self.heading(column), column, |name| self.named(name).ok())
     }
 }
 

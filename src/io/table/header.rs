@@ -7,8 +7,16 @@ use crate::io::row::{BLANKS, Row};
 use crate::io::weight::{self, is_gap, is_number, keyword};
 
 impl Table<'_> {
+    /// Drops the titles, and says so. If `is_strict`, a blank line must follow them.
+    pub(in crate::io) fn skip_titles(&mut self, is_strict: bool) -> Option<String> {
+        let titles = self.count_titles();
+        let (last, next) = (&self.sample[titles.checked_sub(1)?], self.sample.get(titles)?);
+        let is_sure = next.line > last.line + 1 && !is_number(last.cell(2));
+        self.skip(if is_sure || !is_strict { titles } else { 0 })
+    }
+
     /// The number of rows above the headings, or above the data if there are none.
-    pub(in crate::io) fn count_titles(&self) -> usize {
+    fn count_titles(&self) -> usize {
         if let Some(header) = self.find_usual_header() {
             return header;
         }

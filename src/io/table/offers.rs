@@ -27,7 +27,7 @@ pub(super) fn ends(table: &Table, columns: &Columns, options: &Reader) -> Vec<Re
     let mut offers = Vec::new();
     for (rank, ends) in pairs.into_iter().enumerate() {
         let ([one, other], [from, to]) =
-            (ends.map(|at| columns.title(at)), ends.map(|at| columns.key(at)));
+            (ends.map(|at| columns.headings.title(at)), ends.map(|at| columns.headings.key(at)));
         let offer = |what| {
             Remedy::new(format!("for edges between {one} and {other}{what}"))
                 .set("columns", format!("{from},{to}"))
@@ -37,7 +37,7 @@ pub(super) fn ends(table: &Table, columns: &Columns, options: &Reader) -> Vec<Re
         if is_likely || (columns.header.is_none() && ends == [0, 1] && table.overlap(ends).0 > 0) {
             kinds.insert(usize::from(!is_likely), offer(", two kinds of node,").switch("two_mode"));
         }
-        let is_weighed = columns.usual_weights().is_some() || options.weight.is_some();
+        let is_weighed = columns.headings.usual_weights().is_some() || options.weight.is_some();
         let readings = kinds.into_iter().flat_map(|kind| match is_weighed || free.len() == 2 {
             true => vec![kind],
             false => weights(table, columns, ends, &kind),
@@ -59,7 +59,8 @@ pub(super) fn weights(
     let amounts: Vec<usize> =
         columns.amounts(table, ends).filter(|&at| table.is_full(at)).take(MAX_OFFERS).collect();
     let weighted = |&at: &usize| {
-        with(&format!("weighted by {}", columns.title(at))).set("weight", columns.key(at))
+        with(&format!("weighted by {}", columns.headings.title(at)))
+            .set("weight", columns.headings.key(at))
     };
     let mut offers: Vec<Remedy> = amounts.iter().map(weighted).collect();
     let is_likely = matches!(amounts[..], [only] if !table.has_times(only, ends));
