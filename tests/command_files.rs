@@ -60,6 +60,7 @@ fn no_input_is_replaced() {
         ("groups.csv", "tm optimize edges.csv --start - -o groups.csv < groups.csv"),
         ("groups.csv", "analyze --report r.html --annotations groups.csv -o ./groups.csv"),
         ("edges.csv", "tm optimize - -o edges.csv --overwrite < edges.csv"),
+        ("groups.csv", "analyze --report /dev/stdin < groups.csv"),
         ("edges.csv", "analyze --report /dev/stdout >> edges.csv"),
     ];
     for (name, line) in lines {

@@ -8,7 +8,6 @@ use same_file::Handle;
 use thermodularity::io;
 
 use crate::Result;
-use crate::input::is_standard_input;
 
 /// This much of an existing file tells whether the command wrote it.
 const START_BYTES: u64 = 1 << 16;
@@ -32,7 +31,7 @@ struct Output {
 pub struct Checked(Vec<PathBuf>);
 
 impl Files {
-    /// Adds inputs: files, or `-` for standard input.
+    /// Adds inputs. Standard input is always one.
     pub fn reads(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         self.inputs.extend(paths.into_iter().map(|path| path.as_ref().into()));
         self
@@ -70,13 +69,13 @@ impl Files {
             })?;
         }
         let streams = [Handle::stdout().ok(), Handle::stderr().ok()];
+        let inputs: Vec<Handle> =
+            self.inputs.iter().filter_map(|it| identity(it)).chain(Handle::stdin()).collect();
         let mut destinations = Vec::new();
         for Output { path, is_own } in &self.outputs {
             let refuse = |reason| Err(format!("{}: {reason}", path.display()).into());
             let existing = identity(path);
-            if existing.is_some()
-                && self.inputs.iter().any(|input| input_identity(input) == existing)
-            {
+            if existing.as_ref().is_some_and(|it| inputs.contains(it)) {
                 return refuse("writing here would replace an input; choose another name");
             }
             let Some(destination) = io::destination(path)? else { continue };
@@ -110,10 +109,6 @@ impl Drop for Checked {
 /// What tells a plain file from others under any of its names. Opening a pipe could block.
 fn identity(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
-}
-
-fn input_identity(path: &Path) -> Option<Handle> {
-    if is_standard_input(path) { Handle::stdin().ok() } else { identity(path) }
 }
 
 fn start(path: &Path) -> std::io::Result<String> {

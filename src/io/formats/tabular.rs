@@ -7,6 +7,7 @@ use crate::io::draft::{Draft, Nodes};
 use crate::io::row::BLANKS;
 use crate::io::table::{Layout, Table, offers};
 use crate::io::text::Text;
+use crate::io::weight::is_entry;
 
 /// An error shows the first rows, and the other ways to read them.
 pub(super) fn read(text: Text, draft: &mut Draft) -> Parsed<Nodes> {
@@ -19,6 +20,9 @@ pub(super) fn read(text: Text, draft: &mut Draft) -> Parsed<Nodes> {
     let layout = Layout::detect(&table, options);
     let formats = offers::formats(&table, !matches!(layout, Ok(None)));
     let is_even = table.sample.iter().skip(1).all(|row| row.width() == table.sample[1].width());
+    // Rows of several lengths speak against an edge list, and so do long rows of numbers.
+    let is_grid =
+        table.sample.back().is_some_and(|row| row.len() > 5 && row.cells().skip(1).all(is_entry));
     let has_spaces = table.separator == BLANKS && !is_even;
     let outcome = layout.and_then(|layout| match layout {
         Some(layout) => {
@@ -29,7 +33,9 @@ pub(super) fn read(text: Text, draft: &mut Draft) -> Parsed<Nodes> {
     });
     let mut error = match outcome {
         Ok(nodes) => return Ok(nodes),
-        Err(error) => offers::with_formats(error, formats, is_even, options).showing(rows),
+        Err(error) => {
+            offers::with_formats(error, formats, is_grid || !is_even, options).showing(rows)
+        }
     };
     if let (true, Cause::Ambiguous { doubt }) = (has_spaces, &mut error.cause) {
         doubt.push_str("; if names have spaces, quote them or put tabs between the columns");

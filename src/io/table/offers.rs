@@ -114,7 +114,7 @@ pub(in crate::io) fn formats(table: &Table, is_grid: bool) -> Vec<Remedy> {
 pub(in crate::io) fn with_formats(
     error: FileError,
     formats: Vec<Remedy>,
-    is_even: bool,
+    are_likelier: bool,
     options: &Reader,
 ) -> FileError {
     let is_about_shape = match error.cause {
@@ -128,11 +128,8 @@ pub(in crate::io) fn with_formats(
     if !is_about_shape || options.format.is_some() {
         return error;
     }
-    // Rows of several lengths speak against an edge list, and so do rows of entries.
     let mut offers = error.remedies().to_vec();
-    let is_matrix =
-        formats.first().is_some_and(|it| it.settings[0].value.as_deref() == Some("matrix"));
-    let at = if is_even && !is_matrix { offers.len() } else { 0 };
+    let at = if are_likelier { 0 } else { offers.len() };
     offers.splice(at..at, formats);
     error.only(offers)
 }
