@@ -15,6 +15,7 @@
 //! | question | entry point |
 //! |---|---|
 //! | Are the communities real, which ones, and how do they nest? | [`Analyzer`] |
+//! | Only the first two, in a fraction of the time? Are my own clusters real? | [`BorderTest`] |
 //! | How do Q, its fluctuations and the frequencies of pairs change with T? | [`Sampler`] |
 //! | Which partition has the highest Q? | [`Optimizer`] |
 //! | What do the eigenvectors say? | [`Bisection`], [`Ssgb`] |
@@ -47,6 +48,7 @@ mod partition;
 mod random;
 
 pub mod analysis;
+pub mod borders;
 pub mod ensemble;
 pub mod generate;
 pub mod io;
@@ -59,6 +61,7 @@ pub mod spectral;
 pub use ndarray;
 
 pub use analysis::Analyzer;
+pub use borders::BorderTest;
 pub use ensemble::{Ensemble, Sampler};
 pub use error::{Error, FileError, Result};
 pub use graph::Graph;

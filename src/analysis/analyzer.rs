@@ -1,9 +1,8 @@
 //! The settings of an analysis, and its course.
 
-use rayon::prelude::*;
-
-use super::community::{Community, cohesions};
+use super::community::communities;
 use super::consensus::consensus;
+use super::description::Grouping;
 use super::draws::{MOST_DRAWS, Seating};
 use super::linkage::link;
 use super::membership::nodes;
@@ -11,14 +10,13 @@ use super::null::null_network;
 use super::result::Analysis;
 use super::robustness::Robustness;
 use super::scale::Scale;
-use super::significance::{self, NullModel, affordable_nulls};
-use super::verdict::Verdict;
-use crate::ensemble::{Ensemble, Sampler};
-use crate::error::{Error, Result, check_limit, check_positive};
+use super::significance::{self, NullSource, affordable_nulls};
+use super::verdict::{Decision, Verdict};
+use crate::ensemble::Sampler;
+use crate::error::{Error, Result, check_length, check_limit, check_positive};
 use crate::graph::{Graph, Pruned};
 use crate::job::{Job, job_setters};
 use crate::modularity::{GeneralizedModularity, ModularityMatrix};
-use crate::partition::Partition;
 
 const MOST_NULLS: usize = 1_000_000;
 /// The consensus is taken where this much of the best Q is lost for each share of undecided edges,
@@ -28,10 +26,11 @@ const LEAST_LOSS: f64 = 0.002;
 
 /// Says whether a network's communities are real, which are solid, and how they nest.
 ///
-/// It samples the partitions, compares the network with null networks, and reads a consensus, each
-/// community's cohesion, each node's memberships and a hierarchy from the samples. That takes about
-/// twice as long as the [`Sampler`] alone, and memory stays linear in the graph. To change how the
-/// partitions are sampled, configure a [`Sampler`] and pass it to `Analyzer::from`.
+/// It compares the network with null networks, and finds the communities whose
+/// [borders are real](crate::BorderTest). It also samples the partitions, and reads a consensus,
+/// each community's cohesion, each node's memberships and a hierarchy from the samples. Sampling
+/// takes most of the time, and memory stays linear in the graph. To change how the partitions are
+/// sampled, configure a [`Sampler`] and pass it to `Analyzer::from`.
 ///
 /// ```
 /// use thermodularity::analysis::{Analyzer, Verdict};
@@ -39,7 +38,7 @@ const LEAST_LOSS: f64 = 0.002;
 ///
 /// let analysis = Analyzer::new(generate::karate_club(), NgModularity).run()?;
 /// assert_eq!(analysis.verdict, Verdict::Robust);
-/// for community in &analysis.communities {
+/// for community in &analysis.distinct_communities {
 ///     println!("{} nodes, cohesion {:.2}", community.size, community.cohesion);
 /// }
 /// # Ok::<(), thermodularity::Error>(())
@@ -48,7 +47,8 @@ const LEAST_LOSS: f64 = 0.002;
 pub struct Analyzer<'a> {
     sampler: Sampler<'a>,
     nulls: Option<usize>,
-    null_model: NullModel<'a>,
+    null_source: NullSource<'a>,
+    communities_from: Grouping,
     temperature: Option<f64>,
     prunes: bool,
     job: Job<'a>,
@@ -58,8 +58,15 @@ pub struct Analyzer<'a> {
 impl<'a> From<Sampler<'a>> for Analyzer<'a> {
     fn from(mut sampler: Sampler<'a>) -> Self {
         let job = std::mem::take(&mut sampler.job);
-        let (sampler, null_model) = (sampler.frequencies(true), Box::new(null_network));
-        Self { sampler, nulls: None, null_model, temperature: None, prunes: false, job }
+        Self {
+            sampler: sampler.frequencies(true),
+            nulls: None,
+            null_source: NullSource::Model(Box::new(null_network)),
+            communities_from: Grouping::default(),
+            temperature: None,
+            prunes: false,
+            job,
+        }
     }
 }
 
@@ -77,14 +84,23 @@ impl<'a> Analyzer<'a> {
 
     /// Replaces [`null_network`]. `model` gets the sampled graph and a seed, and returns a random
     /// network on the same nodes, best made by [`Graph::with_edges`].
-    ///
-    /// A correlation network needs this, as correlations cluster even in noise: shuffle the data,
-    /// and build the network from them as before.
     pub fn null_model(
         self,
         model: impl Fn(&Graph, u64) -> Result<Graph> + Send + Sync + 'a,
     ) -> Self {
-        Self { null_model: Box::new(model), ..self }
+        Self { null_source: NullSource::Model(Box::new(model)), ..self }
+    }
+
+    /// Tests against these networks, such as ones built from shuffled data. They have the graph's
+    /// nodes in the graph's order, which [`Graph::with_edges_of`] sees to. All are used, unless
+    /// [`nulls`](Self::nulls) asks for fewer.
+    pub fn null_networks(self, networks: impl IntoIterator<Item = Graph>) -> Self {
+        Self { null_source: NullSource::Given(networks.into_iter().collect()), ..self }
+    }
+
+    /// Sets which communities the tables and the report describe. The default is the distinct ones.
+    pub fn communities_from(self, communities_from: Grouping) -> Self {
+        Self { communities_from, ..self }
     }
 
     /// Sets the [temperature](Analysis::temperature) of the consensus, which by default is chosen
@@ -107,10 +123,21 @@ impl<'a> Analyzer<'a> {
     ///
     /// # Errors
     /// As for [`Sampler::run`]. Also if the number of null networks is not from 1 to a million, the
-    /// temperature is not positive, the null model fails or changes the number of nodes, or pruning
-    /// leaves no edge.
+    /// temperature is not positive, the null model fails, a null network has another number of
+    /// nodes, or pruning leaves no edge.
     pub fn run(self) -> Result<Analysis> {
-        let Self { mut sampler, nulls, null_model, temperature, prunes, job } = self;
+        let Self {
+            mut sampler,
+            mut nulls,
+            mut null_source,
+            communities_from,
+            temperature,
+            prunes,
+            job,
+        } = self;
+        if let NullSource::Given(networks) = &mut null_source {
+            nulls = Some(prepare(networks, &sampler.graph, nulls, prunes)?);
+        }
         temperature.map(|chosen| check_positive("the temperature", chosen)).transpose()?;
         if let Some(nulls) = nulls {
             check_positive("the number of null networks", nulls as f64)?;
@@ -124,11 +151,12 @@ impl<'a> Analyzer<'a> {
         sampler.job.run(|| {
             let (matrix, ensemble) = sampler.sample()?;
             let nulls = nulls.unwrap_or_else(|| affordable_nulls(&ensemble.diagnostics));
-            let (significance, rival) = significance::test(&sampler, &matrix, &null_model, nulls)?;
+            let (significance, rival) = significance::test(&sampler, &matrix, &null_source, nulls)?;
             let scale = Scale::new(&matrix, &ensemble)?;
             let robustness = Robustness::measure(&matrix, &ensemble, &scale, &rival.partition)?;
-            let is_cancelled = !sampler.job.monitor.proceed("finding the consensus", 0.0);
-            let (verdict, evidence) = Verdict::reach(&significance, &robustness, is_cancelled);
+            let Decision { verdict, evidence, distinct, borders } =
+                Decision::new(&graph, &significance, &sampler.job);
+            sampler.job.monitor.proceed("finding the consensus", 0.0);
 
             let loss = (LOSS_PER_DOUBT * (1.0 - robustness.decided_edges)).max(LEAST_LOSS);
             let temperature = match temperature {
@@ -144,9 +172,19 @@ impl<'a> Analyzer<'a> {
             };
             let hierarchy = link(&graph, &draws, sampler.job.seed);
             let consensus = consensus(&best, &hierarchy, &draws);
+            let groupings = [(&distinct, Grouping::Distinct), (&consensus, Grouping::Consensus)];
+            let draws_at = |temperature| seating.draws(&ensemble, temperature, MOST_DRAWS);
+            let is_robust = verdict == Verdict::Robust;
+            let [distinct_communities, communities] =
+                communities(groupings, &draws, &temperatures, draws_at, is_robust)?;
             Ok(Analysis {
-                communities: communities(&consensus, &draws, &seating, &ensemble, &temperatures)?,
-                nodes: nodes(&consensus, &draws),
+                distinct_communities,
+                distinct_nodes: nodes(&distinct, &draws, Grouping::Distinct),
+                distinct: whole.scored(distinct),
+                borders,
+                communities_from,
+                communities,
+                nodes: nodes(&consensus, &draws, Grouping::Consensus),
                 best: whole.scored(best),
                 consensus: whole.scored(consensus),
                 graph,
@@ -174,22 +212,25 @@ fn prune(graph: &Graph) -> Result<Pruned> {
     Ok(pruned)
 }
 
-/// The communities of the consensus, whose own draws are given, followed through all temperatures.
-fn communities(
-    consensus: &Partition,
-    draws: &[Partition],
-    seating: &Seating,
-    ensemble: &Ensemble,
-    temperatures: &[f64],
-) -> Result<Vec<Community>> {
-    let groups = consensus.communities();
-    let measure = |&temperature: &f64| {
-        Ok(cohesions(&groups, &seating.draws(ensemble, temperature, MOST_DRAWS)?))
-    };
-    let rows: Vec<Vec<f64>> = temperatures.par_iter().map(measure).collect::<Result<_>>()?;
-    let describe = |(index, cohesion): (usize, f64)| {
-        let curve = rows.iter().map(|row| row[index]).collect();
-        Community::new(groups[index].len(), cohesion, temperatures, curve)
-    };
-    Ok(cohesions(&groups, draws).into_iter().enumerate().map(describe).collect())
+/// Checks the user's own null networks, and prunes them if the graph is. Returns how many to use.
+fn prepare(
+    networks: &mut [Graph],
+    graph: &Graph,
+    wanted: Option<usize>,
+    prunes: bool,
+) -> Result<usize> {
+    let count = wanted.unwrap_or(networks.len());
+    check_limit(
+        "the number of null networks",
+        count,
+        networks.len(),
+        "give more, or ask for fewer",
+    )?;
+    for null in &mut networks[..count] {
+        check_length("a null network", graph.node_count(), null.node_count())?;
+        if prunes {
+            *null = prune(null)?.graph().clone();
+        }
+    }
+    Ok(count)
 }

@@ -1,7 +1,10 @@
 //! How firmly each community holds together, and when it melts.
 
-use super::draws::pairs;
+use rayon::prelude::*;
+
+use super::description::Grouping;
 use super::scale::between;
+use crate::error::Result;
 use crate::modularity::Tally;
 use crate::partition::Partition;
 
@@ -10,10 +13,11 @@ pub(super) const SOLID: f64 = 0.8;
 /// The cohesion below which a community has melted.
 const MELTED: f64 = 0.5;
 
-/// One community of the consensus.
+/// One community, distinct or of the consensus.
 ///
-/// Its *cohesion* at a temperature is the mean of Fᵢⱼ over its pairs: the chance that two of its
-/// members are together. A lone node has no pairs, and its cohesion is given as 0.
+/// Its *cohesion* at a temperature is the mean [membership](super::Membership) of its own nodes.
+/// In the consensus, that is the chance that two of its members are together. A lone node has no
+/// company, and its cohesion is given as 0.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -26,46 +30,78 @@ pub struct Community {
     pub cohesion_curve: Vec<f64>,
     /// The highest temperature at which its cohesion falls through ½, or `None` if it never does.
     pub melting_temperature: Option<f64>,
-    /// Whether `cohesion` is at least 0.8. If not, the community is fragile.
+    /// Whether `cohesion` is at least 0.8, and the verdict is [robust](super::Verdict::Robust).
+    /// Noise has cohesive communities too.
     pub solid: bool,
 }
 
 impl Community {
-    /// `"solid"`, `"fragile"`, or `"alone"` for a single node.
+    /// `"solid"`, `"fragile"`, `"alone"` for a single node, or `"unproven"` if it is cohesive, but
+    /// the network was not shown to have real communities.
     pub fn state(&self) -> &'static str {
         match (self.size, self.solid) {
             (1, _) => "alone",
             (_, true) => "solid",
-            (_, false) => "fragile",
+            _ if self.cohesion >= SOLID => "unproven",
+            _ => "fragile",
         }
     }
 
-    pub(super) fn new(size: usize, cohesion: f64, temperatures: &[f64], curve: Vec<f64>) -> Self {
+    fn new(
+        size: usize,
+        cohesion: f64,
+        temperatures: &[f64],
+        curve: Vec<f64>,
+        is_robust: bool,
+    ) -> Self {
         let last = curve.windows(2).rposition(|ends| ends[0] >= MELTED && ends[1] < MELTED);
         let melting_temperature = last.map(|at| {
             let fraction = (curve[at] - MELTED) / (curve[at] - curve[at + 1]);
             between(temperatures[at], temperatures[at + 1], fraction)
         });
-        let solid = cohesion >= SOLID;
+        let solid = is_robust && cohesion >= SOLID;
         Self { size, cohesion, cohesion_curve: curve, melting_temperature, solid }
     }
 }
 
-/// For each group, the mean number of its pairs that are together in a draw. Takes O(n) a draw.
-pub(super) fn pairs_together(groups: &[Vec<usize>], draws: &[Partition]) -> Vec<f64> {
-    let mut tally = Tally::new(draws[0].node_count());
-    let mut together = vec![0.0; groups.len()];
-    for draw in draws {
-        for (members, together) in groups.iter().zip(&mut together) {
-            members.iter().for_each(|&node| tally.add(draw.labels()[node] as u32, 1.0));
-            tally.drain(|_, count| *together += pairs(count as usize));
-        }
-    }
-    together.into_iter().map(|sum| sum / draws.len() as f64).collect()
+/// The communities of several partitions, in the given `draws` and through all `temperatures`.
+/// They are measured together, because drawing takes as long as measuring.
+pub(super) fn communities<const N: usize>(
+    groupings: [(&Partition, Grouping); N],
+    draws: &[Partition],
+    temperatures: &[f64],
+    draws_at: impl Fn(f64) -> Result<Vec<Partition>> + Sync,
+    is_robust: bool,
+) -> Result<[Vec<Community>; N]> {
+    let groupings = groupings.map(|(partition, of)| (partition.communities(), of));
+    let measure = |draws: &[Partition]| {
+        groupings.each_ref().map(|(groups, of)| cohesions(groups, draws, *of))
+    };
+    let rows = temperatures.par_iter().map(|&temperature| Ok(measure(&draws_at(temperature)?)));
+    let (rows, own): (Vec<[Vec<f64>; N]>, _) = (rows.collect::<Result<_>>()?, measure(draws));
+    Ok(std::array::from_fn(|which| {
+        let describe = |(index, members): (usize, &Vec<usize>)| {
+            let curve = rows.iter().map(|row| row[which][index]).collect();
+            Community::new(members.len(), own[which][index], temperatures, curve, is_robust)
+        };
+        groupings[which].0.iter().enumerate().map(describe).collect()
+    }))
 }
 
-/// The cohesion of each group.
-pub(super) fn cohesions(groups: &[Vec<usize>], draws: &[Partition]) -> Vec<f64> {
-    let together = pairs_together(groups, draws).into_iter().zip(groups);
-    together.map(|(together, members)| together / pairs(members.len()).max(1.0)).collect()
+/// The cohesion of each group. Takes O(n) a draw.
+pub(super) fn cohesions(groups: &[Vec<usize>], draws: &[Partition], of: Grouping) -> Vec<f64> {
+    let mut tally = Tally::new(draws[0].node_count());
+    let mut sums = vec![0.0; groups.len()];
+    for draw in draws {
+        let sizes = draw.sizes();
+        for (members, sum) in groups.iter().zip(&mut sums) {
+            members.iter().for_each(|&node| tally.add(draw.labels()[node] as u32, 1.0));
+            tally.drain(|drawn, count| {
+                let full = of.full_company(members.len() - 1, sizes[drawn as usize] - 1);
+                *sum += count * (count - 1.0) / full;
+            });
+        }
+    }
+    let mean = |(sum, members): (f64, &Vec<usize>)| sum / (members.len() * draws.len()) as f64;
+    sums.into_iter().zip(groups).map(mean).collect()
 }

@@ -4,7 +4,8 @@
 //! maximum it rises with Σ (Fᵢⱼ − τ) over the pairs that are together, for a threshold τ that
 //! follows from the index itself.
 
-use super::community::{SOLID, cohesions, pairs_together};
+use super::community::{SOLID, cohesions};
+use super::description::Grouping::Consensus;
 use super::draws::pairs;
 use super::hierarchy::Hierarchy;
 use super::membership::Census;
@@ -38,7 +39,9 @@ pub(super) fn consensus(best: &Partition, hierarchy: &Hierarchy, draws: &[Partit
 
 impl Search<'_> {
     fn likeness(&self, partition: &Partition) -> f64 {
-        let shared: f64 = pairs_together(&partition.communities(), self.draws).iter().sum();
+        let groups = partition.communities();
+        let cohesions = cohesions(&groups, self.draws, Consensus).into_iter().zip(&groups);
+        let shared: f64 = cohesions.map(|(cohesion, group)| cohesion * pairs(group.len())).sum();
         let own = pairs_within(partition);
         let expected = own * self.density;
         let most = (own + self.drawn_pairs) / 2.0 - expected;
@@ -69,7 +72,7 @@ impl Search<'_> {
         let (mut sizes, mut moved) = (partition.sizes(), 0);
         let mut labels: Vec<u32> = partition.indices().collect();
         for (node, label) in labels.iter_mut().enumerate() {
-            census.count_company(node, &mut tally);
+            census.visit_company(node, |group, count, _| tally.add(group, count.into()));
             let own = *label;
             sizes[own as usize] -= 1;
             // A node that gains nowhere would lose least in some tiny community that it hardly
@@ -99,7 +102,7 @@ impl Search<'_> {
 /// largest part of its community in the best partition, which may be the other strays.
 fn house_strays(partition: &Partition, best: &Partition, draws: &[Partition]) -> Partition {
     let (sizes, count) = (partition.sizes(), partition.community_count());
-    let cohesions = cohesions(&partition.communities(), draws);
+    let cohesions = cohesions(&partition.communities(), draws, Consensus);
     let mut labels: Vec<u32> = partition.indices().collect();
     let mut tally = Tally::new(count + best.community_count());
     for (shelter, members) in (count as u32..).zip(best.communities()) {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+use super::description::Grouping;
 use crate::modularity::Tally;
 use crate::partition::Partition;
 
@@ -15,13 +16,14 @@ const MOST_STORED: usize = 16;
 const LEAST_RATIO: f64 = 1.0 / 3.0;
 const LEAST_EXCESS: f64 = 0.1;
 
-/// How often a node sits with one community of the consensus.
+/// How often a node sits with one community.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Membership {
     /// The community's number.
     pub community: usize,
-    /// The mean of Fᵢⱼ between the node and the community's other members.
+    /// In the consensus, the mean of Fᵢⱼ between the node and the community's other members. For a
+    /// distinct community, a draw counts in full also if all the node's companions are members.
     pub frequency: f64,
 }
 
@@ -30,7 +32,7 @@ pub struct Membership {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Node {
-    /// Its community in the consensus.
+    /// Its community.
     pub community: usize,
     /// How often it sits with that community. It is 0 if the community has no other member.
     pub frequency: f64,
@@ -66,17 +68,20 @@ pub fn overlapping(nodes: &[Node]) -> Vec<usize> {
     found
 }
 
-/// Where each node belongs, among the communities of `consensus`.
-pub(super) fn nodes(consensus: &Partition, draws: &[Partition]) -> Vec<Node> {
-    let (census, sizes) = (Census::new(consensus, draws), consensus.sizes());
+/// Where each node belongs, among the communities of `partition`.
+pub(super) fn nodes(partition: &Partition, draws: &[Partition], of: Grouping) -> Vec<Node> {
+    let (census, sizes) = (Census::new(partition, draws), partition.sizes());
     let describe = |tally: &mut Tally, (node, &own): (usize, &usize)| {
-        census.count_company(node, tally);
+        census.visit_company(node, |community, count, drawn_size| {
+            let itself = usize::from(community as usize == own);
+            let full = of.full_company(sizes[community as usize] - itself, drawn_size - 1);
+            if count as usize > itself {
+                tally.add(community, (count as usize - itself) as f64 / full);
+            }
+        });
         let mut memberships = Vec::new();
-        tally.drain(|community, count| {
-            let community = community as usize;
-            let itself = f64::from(community == own);
-            let others = (sizes[community] as f64 - itself).max(1.0);
-            let frequency = (count / draws.len() as f64 - itself) / others;
+        tally.drain(|community, sum| {
+            let (community, frequency) = (community as usize, sum / draws.len() as f64);
             if frequency >= LEAST_STORED || community == own {
                 memberships.push(Membership { community, frequency });
             }
@@ -88,7 +93,7 @@ pub(super) fn nodes(consensus: &Partition, draws: &[Partition]) -> Vec<Node> {
         let memberships: Vec<Membership> = stored.take(MOST_STORED).copied().collect();
         Node { community: own, frequency, memberships, overlapping: false }
     };
-    let labels = consensus.labels().par_iter().enumerate();
+    let labels = partition.labels().par_iter().enumerate();
     let mut nodes: Vec<Node> = labels.map_init(|| Tally::new(sizes.len()), describe).collect();
     mark_overlaps(&mut nodes, &sizes);
     nodes
@@ -138,12 +143,14 @@ impl<'a> Census<'a> {
         Self { draws, counts: draws.par_iter().map(count).collect() }
     }
 
-    /// Adds to each group its nodes that are with `node`, itself included, over all draws.
-    pub(super) fn count_company(&self, node: usize, tally: &mut Tally) {
+    /// For each draw, shows `visit` each group that has nodes with `node`, their number, and the
+    /// size of the drawn community. Both numbers include the node.
+    #[inline]
+    pub(super) fn visit_company(&self, node: usize, mut visit: impl FnMut(u32, u32, usize)) {
         for (draw, counts) in self.draws.iter().zip(&self.counts) {
-            for &(group, count) in &counts[draw.labels()[node]] {
-                tally.add(group, count.into());
-            }
+            let counts = &counts[draw.labels()[node]];
+            let size = counts.iter().map(|&(_, count)| count as usize).sum();
+            counts.iter().for_each(|&(group, count)| visit(group, count, size));
         }
     }
 

@@ -3,6 +3,7 @@
 mod analyzer;
 mod community;
 mod consensus;
+mod description;
 mod draws;
 mod hierarchy;
 mod linkage;
@@ -18,6 +19,7 @@ mod verdict;
 pub use crate::graph::Pruned;
 pub use analyzer::Analyzer;
 pub use community::Community;
+pub use description::{Description, Grouping};
 pub use hierarchy::{Hierarchy, Merge};
 pub use membership::{Membership, Node, overlapping};
 pub use null::null_network;

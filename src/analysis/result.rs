@@ -1,6 +1,7 @@
 //! What an analysis returns.
 
 use super::community::{Community, cohesions};
+use super::description::{Description, Grouping};
 use super::draws::{MOST_DRAWS, Seating};
 use super::hierarchy::Hierarchy;
 use super::linkage::link;
@@ -8,6 +9,7 @@ use super::membership::{Node, nodes};
 use super::robustness::Robustness;
 use super::significance::Significance;
 use super::verdict::Verdict;
+use crate::borders::Border;
 use crate::ensemble::Ensemble;
 use crate::error::{Result, check_length};
 use crate::graph::{Graph, Pruned};
@@ -37,21 +39,34 @@ pub struct Analysis {
     pub evidence: Vec<String>,
     /// The test against null networks.
     pub significance: Significance,
+    /// The communities whose [borders are real](crate::BorderTest), whatever their scale. If the
+    /// verdict is `chance` or `degenerate`, or the run was cancelled early, it is one community.
+    pub distinct: ScoredPartition,
+    /// The evidence on each adjacent pair of distinct communities.
+    pub borders: Vec<Border>,
+    /// The distinct communities, by their numbers.
+    pub distinct_communities: Vec<Community>,
+    /// Where each node belongs among the distinct communities.
+    pub distinct_nodes: Vec<Node>,
+    /// The communities that the tables and the report describe.
+    pub communities_from: Grouping,
     /// How alike the good partitions are.
     pub robustness: Robustness,
     /// The partition with the highest Q that was met.
     pub best: ScoredPartition,
     /// The partition that is most like those drawn at `temperature`. It keeps what they agree on,
-    /// and so follows noise less than `best` does.
+    /// and so follows noise less than `best` does. It describes the network at the variant's
+    /// resolution, whether or not its borders are real.
     pub consensus: ScoredPartition,
-    /// The temperature of `consensus`, `communities`, `nodes` and `hierarchy`. It is higher where
+    /// The temperature of the consensus, cohesion, memberships and hierarchy. It is higher where
     /// good partitions agree less, as there is then more noise to average over.
     pub temperature: f64,
     /// The temperatures of the cohesion curves, rising from frozen to molten.
     pub temperatures: Vec<f64>,
     /// The communities of the consensus, by their numbers.
     pub communities: Vec<Community>,
-    /// Where each node belongs. [`overlapping`](super::overlapping) ranks those that are shared.
+    /// Where each node belongs in the consensus. [`overlapping`](super::overlapping) ranks those
+    /// that are shared.
     pub nodes: Vec<Node>,
     /// Which groups hold together more tightly than others.
     pub hierarchy: Hierarchy,
@@ -65,12 +80,23 @@ impl Analysis {
         self.pruned.as_ref().map_or(&self.graph, Pruned::graph)
     }
 
+    /// The partition, communities and nodes of either grouping.
+    pub fn description(&self, of: Grouping) -> Description<'_> {
+        let (partition, communities, nodes) = match of {
+            Grouping::Distinct => {
+                (&self.distinct, &self.distinct_communities, &self.distinct_nodes)
+            }
+            Grouping::Consensus => (&self.consensus, &self.communities, &self.nodes),
+        };
+        Description { partition, communities, nodes }
+    }
+
     /// Where each node belongs at another temperature, among the communities of the consensus.
     ///
     /// # Errors
     /// If the temperature is below the [lowest](Ensemble::lowest_temperature), or not finite.
     pub fn nodes_at(&self, temperature: f64) -> Result<Vec<Node>> {
-        Ok(nodes(&self.consensus.partition, &self.draws(temperature)?))
+        Ok(nodes(&self.consensus.partition, &self.draws(temperature)?, Grouping::Consensus))
     }
 
     /// The hierarchy at another temperature.
@@ -81,14 +107,14 @@ impl Analysis {
         Ok(link(&self.graph, &self.draws(temperature)?, self.ensemble.diagnostics.seed))
     }
 
-    /// The [cohesion](Community) of each group of any partition, such as known classes or a cut of
-    /// the hierarchy, at any temperature.
+    /// The chance that two members are together, for each group of any partition, such as known
+    /// classes or a cut of the hierarchy, at any temperature.
     ///
     /// # Errors
     /// As for [`nodes_at`](Self::nodes_at), or if the partition does not fit the whole graph.
     pub fn cohesion_at(&self, groups: &Partition, temperature: f64) -> Result<Vec<f64>> {
         check_length("the partition", self.graph.node_count(), groups.node_count())?;
-        Ok(cohesions(&groups.communities(), &self.draws(temperature)?))
+        Ok(cohesions(&groups.communities(), &self.draws(temperature)?, Grouping::Consensus))
     }
 
     fn draws(&self, temperature: f64) -> Result<Vec<Partition>> {

@@ -14,9 +14,9 @@ const MOST_LOSS: f64 = 0.05;
 /// An edge is decided if its frequency is within this of 0 or 1.
 const DECIDED: f64 = 0.1;
 /// One structure dominates if this share of the edges is decided,
-pub(super) const LEAST_DECIDED: f64 = 0.3;
+const LEAST_DECIDED: f64 = 0.3;
 /// and this share of the nodes lies within firm borders.
-pub(super) const LEAST_FIRM: f64 = 0.5;
+const LEAST_FIRM: f64 = 0.5;
 /// A border is firm if its edges are cut at least this often.
 const FIRM: f64 = 0.5;
 /// Shares this close to their thresholds count only if the ladders have converged.
@@ -29,7 +29,8 @@ const MOST_COMPARISONS: usize = 1 << 27;
 /// How alike the partitions are whose Q is, on average, within 2% of the best.
 ///
 /// Each edge counts by its entry of the modularity matrix, if that is positive. In a sparse
-/// network that is about its weight, and in a dense one it leaves out the background.
+/// network that is about its weight, and in a dense one it leaves out the background. The verdict
+/// does not depend on these shares, because the accidents of a continuum also pin its borders.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

@@ -28,8 +28,14 @@ const ROUNDING: f64 = 1e-10;
 /// Keeps the random streams of the test apart from the sampler's.
 const STREAM: u64 = u64::MAX;
 
-/// Makes a null network from a graph and a seed.
-pub(super) type NullModel<'a> = Box<dyn Fn(&Graph, u64) -> Result<Graph> + Send + Sync + 'a>;
+type Model<'a> = Box<dyn Fn(&Graph, u64) -> Result<Graph> + Send + Sync + 'a>;
+
+/// Where the null networks come from.
+pub(super) enum NullSource<'a> {
+    /// A function of the sampled graph and a seed.
+    Model(Model<'a>),
+    Given(Vec<Graph>),
+}
 
 /// The network's modularity against that of null networks, at equal effort of the optimiser.
 #[derive(Clone, Debug, PartialEq)]
@@ -85,7 +91,7 @@ pub(super) fn affordable_nulls(run: &Diagnostics) -> usize {
 pub(super) fn test(
     sampler: &Sampler,
     matrix: &ModularityMatrix,
-    model: &NullModel,
+    source: &NullSource,
     nulls: usize,
 ) -> Result<(Significance, ScoredPartition)> {
     let (seed, done) = (derive_seed(sampler.job.seed, STREAM), AtomicUsize::new(0));
@@ -102,8 +108,14 @@ pub(super) fn test(
             return Ok(None);
         }
         let seed = derive_seed(seed, index as u64);
-        let null = model(&sampler.graph, seed)?;
-        check_length("a null network", matrix.node_count(), null.node_count())?;
+        let null = match source {
+            NullSource::Given(networks) => networks[index].clone(),
+            NullSource::Model(model) => {
+                let null = model(&sampler.graph, seed)?;
+                check_length("a null network", matrix.node_count(), null.node_count())?;
+                null
+            }
+        };
         let best = optimise(&ModularityMatrix::new(&null, &sampler.variant)?, derive_seed(seed, 2));
         done.fetch_add(1, Ordering::Relaxed);
         // A run that was cut short has not had the same effort.

@@ -2,10 +2,12 @@
 
 use std::io::{self, Write};
 
+use super::description::Description;
 use super::result::Analysis;
 use crate::io::{Cell, write_csv};
 
-/// A table that [`Analysis::write_csv`] writes.
+/// A table that [`Analysis::write_csv`] writes. Communities are those of
+/// [`communities_from`](Analysis::communities_from), unless a table says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Table {
@@ -23,6 +25,8 @@ pub enum Table {
     Temperatures,
     /// A row for each null network, with its score.
     Nulls,
+    /// A row for each pair of adjacent distinct communities, with the evidence on their border.
+    Borders,
 }
 
 impl Table {
@@ -35,6 +39,7 @@ impl Table {
         Self::Hierarchy,
         Self::Temperatures,
         Self::Nulls,
+        Self::Borders,
     ];
 
     /// A name for its file, such as `nodes.csv`.
@@ -69,6 +74,7 @@ impl Analysis {
             Table::Hierarchy => hierarchy,
             Table::Temperatures => temperatures,
             Table::Nulls => nulls,
+            Table::Borders => borders,
         };
         write(self, &mut output)
     }
@@ -78,7 +84,7 @@ impl Analysis {
 const MISSING: f64 = f64::NAN;
 
 fn communities(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
-    let rows = analysis.communities.iter().enumerate().map(|(index, it)| {
+    let rows = described(analysis).communities.iter().enumerate().map(|(index, it)| {
         let melting = it.melting_temperature.unwrap_or(MISSING);
         [index as f64, it.size as f64, it.cohesion, melting, it.solid.into()].map(Cell::Number)
     });
@@ -86,7 +92,7 @@ fn communities(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
 }
 
 fn nodes(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
-    let rows = analysis.nodes.iter().enumerate().map(|(index, node)| {
+    let rows = described(analysis).nodes.iter().enumerate().map(|(index, node)| {
         let [other, often] =
             node.alternative().map_or([MISSING; 2], |it| [it.community as f64, it.frequency]);
         let numbers =
@@ -99,7 +105,7 @@ fn nodes(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
 }
 
 fn memberships(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
-    let rows = analysis.nodes.iter().enumerate().flat_map(|(index, node)| {
+    let rows = described(analysis).nodes.iter().enumerate().flat_map(|(index, node)| {
         let memberships = node.memberships.iter();
         memberships.map(move |it| named(analysis, index, [it.community as f64, it.frequency]))
     });
@@ -107,7 +113,7 @@ fn memberships(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
 }
 
 fn cohesion(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
-    let rows = analysis.communities.iter().enumerate().flat_map(|(index, community)| {
+    let rows = described(analysis).communities.iter().enumerate().flat_map(|(index, community)| {
         let points = analysis.temperatures.iter().zip(&community.cohesion_curve);
         points.map(move |(&at, &cohesion)| [index as f64, at, cohesion].map(Cell::Number))
     });
@@ -156,6 +162,29 @@ fn temperatures(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
 fn nulls(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
     let rows = analysis.significance.null_scores.iter().map(|&score| [Cell::Number(score)]);
     write_csv(output, &["modularity"], rows)
+}
+
+fn borders(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
+    let rows = analysis.borders.iter().map(|it| {
+        let ([a, b], blur) = (it.communities.map(|label| label as f64), it.blur.unwrap_or(MISSING));
+        let numbers = [a, b, it.links, it.expected_links, it.p_value, blur, it.blur_limit];
+        numbers.map(Cell::Number).into_iter().chain([Cell::Text(it.finding.to_string().into())])
+    });
+    let headings = [
+        "community",
+        "neighbour",
+        "links",
+        "expected_links",
+        "p_value",
+        "blur",
+        "blur_limit",
+        "finding",
+    ];
+    write_csv(output, &headings, rows)
+}
+
+fn described(analysis: &Analysis) -> Description<'_> {
+    analysis.description(analysis.communities_from)
 }
 
 fn named<const N: usize>(

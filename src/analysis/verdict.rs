@@ -1,16 +1,19 @@
 //! The answer, and its evidence in plain words.
 
-use super::robustness::{LEAST_DECIDED, LEAST_FIRM, Robustness};
 use super::significance::{LEAST_Z, LEVEL, Significance};
+use crate::borders::{self, Border, Found};
+use crate::graph::Graph;
+use crate::job::Job;
+use crate::partition::Partition;
 
 /// Whether a network's community structure is real.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Verdict {
-    /// It beats chance, and one structure dominates.
+    /// It beats chance, and has communities whose borders are real.
     Robust,
-    /// It beats chance, but many unlike partitions are as good, as on a lattice.
+    /// It beats chance, but no border stands out, as in a lattice or a single cloud of points.
     Degenerate,
     /// Null networks score about as well.
     Chance,
@@ -18,53 +21,83 @@ pub enum Verdict {
     Undecided,
 }
 
+/// A verdict with all that it rests on, besides the null networks.
+pub(super) struct Decision {
+    pub(super) verdict: Verdict,
+    pub(super) evidence: Vec<String>,
+    pub(super) distinct: Partition,
+    pub(super) borders: Vec<Border>,
+}
+
+impl Decision {
+    /// Tests the borders, with the weights and without.
+    pub(super) fn new(graph: &Graph, significance: &Significance, job: &Job) -> Self {
+        let find = |graph: &Graph| borders::find(graph, None, job.seed, &job.monitor).ok();
+        let found = find(graph);
+        let (verdict, mut evidence) = Verdict::reach(significance, found.as_ref());
+        if verdict != Verdict::Undecided && graph.links().is_weighted() {
+            let plain = Graph::from_links(graph.links().reweighted(|_, _, _| 1.0).into());
+            evidence.extend(find(&plain).and_then(|plain| verdict.weights_remark(&plain)));
+        }
+        let (distinct, borders) = match found.filter(|_| verdict != Verdict::Chance) {
+            Some(found) => (found.partition, found.borders),
+            None => (Partition::whole(graph.node_count()), Vec::new()),
+        };
+        Self { verdict, evidence, distinct, borders }
+    }
+}
+
 impl Verdict {
     /// What the verdict means, in one sentence.
     pub fn meaning(self) -> &'static str {
         match self {
-            Self::Robust => {
-                "The communities are real: they beat chance, and one structure dominates."
-            }
+            Self::Robust => "The network has distinct communities, whose borders are real.",
             Self::Degenerate => {
-                "The network beats chance, but no one division stands out: many unlike ones are as good."
+                "No border stands out: the network is not random, but it looks like one continuum."
             }
-            Self::Chance => {
-                "The communities may well be chance: null networks score about as high."
-            }
+            Self::Chance => "Any communities may well be chance: random networks divide as well.",
             Self::Undecided => "This run did not settle whether the communities are real.",
         }
     }
 
-    /// The verdict, with its evidence as sentences.
-    pub(super) fn reach(
-        significance: &Significance,
-        robustness: &Robustness,
-        is_cancelled: bool,
-    ) -> (Self, Vec<String>) {
-        let mut evidence: Vec<String> = against_chance(significance).into_iter().collect();
-        let (verdict, remark) = if is_cancelled {
-            (Self::Undecided, Some("The run was cancelled before it had all the evidence.".into()))
-        } else if significance.needs_more_nulls() {
-            let remark =
-                format!("It takes {} null networks to reach p = {LEVEL}.", 1.0 / LEVEL - 1.0);
-            (Self::Undecided, Some(remark))
-        } else if !significance.beats_chance() {
-            let remark = format!("Beating chance takes p ≤ {LEVEL} and z ≥ {LEAST_Z}.");
-            (Self::Chance, Some(remark))
-        } else {
-            evidence.push(among_rivals(robustness));
-            match (robustness.settled, robustness.one_structure_dominates()) {
-                (true, true) => (Self::Robust, None),
-                (true, false) => (Self::Degenerate, None),
-                (false, _) => (Self::Undecided, Some(UNSETTLED.into())),
+    /// The verdict, with its evidence as sentences. `found` is `None` after a cancel.
+    fn reach(significance: &Significance, found: Option<&Found>) -> (Self, Vec<String>) {
+        let (verdict, remark) = match found {
+            None => {
+                (Self::Undecided, "The run was cancelled before it had all the evidence.".into())
             }
+            _ if significance.needs_more_nulls() => {
+                let needed = 1.0 / LEVEL - 1.0;
+                (Self::Undecided, format!("It takes {needed} null networks to reach p = {LEVEL}."))
+            }
+            _ if !significance.beats_chance() => {
+                (Self::Chance, format!("Beating chance takes p ≤ {LEVEL} and z ≥ {LEAST_Z}."))
+            }
+            Some(found) if found.has_communities() => (Self::Robust, at_borders(found)),
+            Some(_) => (Self::Degenerate, NO_BORDER.into()),
         };
-        evidence.extend(remark);
-        (verdict, evidence)
+        (verdict, against_chance(significance).into_iter().chain([remark]).collect())
+    }
+
+    /// A sentence for the evidence if the weights decide, given the borders without them.
+    fn weights_remark(self, unweighted: &Found) -> Option<String> {
+        match (self, unweighted.has_communities()) {
+            (Self::Robust, false) => Some(
+                "The weights decide this: if all links count alike, no border stands out.".into(),
+            ),
+            (Self::Chance | Self::Degenerate, true) => Some(format!(
+                "The weights decide this: if all links count alike, the test of borders finds {} \
+                 distinct communities. If the weights are mostly noise, analyse the network unweighted.",
+                group_count(unweighted),
+            )),
+            _ => None,
+        }
     }
 }
 
-const UNSETTLED: &str = "The sampler's ladders do not yet agree well enough to rely on that. A longer run may settle it.";
+const NO_BORDER: &str = "Wherever it was divided, one side shades into the other, or is a small \
+    fragment, or the division could be chance. That does not prove that there are no communities: \
+    faint or overlapping ones would look the same.";
 
 /// Shows `robust`, `degenerate`, `chance` or `undecided`.
 impl std::fmt::Display for Verdict {
@@ -82,22 +115,26 @@ fn against_chance(test: &Significance) -> Option<String> {
     let (mean, deviation) = test.null_spread()?;
     let z_score = test.z_score.map_or(String::new(), |z| format!(", z = {z:.1}"));
     Some(format!(
-        "With equal effort, the optimiser finds Q = {:.4} here, and {mean:.4} ± {deviation:.4} in \
-         {} null networks (p = {:.3}{z_score}).",
+        "Its best division has a modularity Q of {:.4}, against {mean:.4} ± {deviation:.4} in {} \
+         null networks, which are random counterparts of it (p = {:.3}{z_score}).",
         test.score,
         test.null_scores.len(),
         test.p_value,
     ))
 }
 
-fn among_rivals(robustness: &Robustness) -> String {
+fn at_borders(found: &Found) -> String {
+    let count = group_count(found);
+    if found.borders.is_empty() {
+        return format!("It falls into {count} communities that no link joins.");
+    }
     format!(
-        "Partitions that are nearly as good as the best agree on {:.0}% of the edges, and on the \
-         borders around {:.0}% of the nodes. For one structure to dominate, that takes {:.0}% and \
-         {:.0}%.",
-        100.0 * robustness.decided_edges,
-        100.0 * robustness.firm_borders,
-        100.0 * LEAST_DECIDED,
-        100.0 * LEAST_FIRM,
+        "It has {count} distinct communities. Between each and its closest neighbours there are \
+         fewer links than chance gives, and a sharp change, not a gradual one."
     )
+}
+
+/// The communities, besides lone nodes.
+fn group_count(found: &Found) -> usize {
+    found.partition.sizes().into_iter().filter(|&size| size > 1).count()
 }

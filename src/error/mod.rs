@@ -68,6 +68,24 @@ pub enum Error {
         name: String,
     },
 
+    /// A second graph on the same nodes has one that the first lacks.
+    #[error("it has a node {name}, which the network does not have")]
+    UnknownNode {
+        /// The node's name.
+        name: String,
+    },
+
+    /// A second graph on the same nodes lacks many of them.
+    #[error(
+        "it lacks {count} of the network's nodes, such as {name}; if they have no edges there, use a format that lists the nodes"
+    )]
+    MissingNodes {
+        /// How many are missing.
+        count: usize,
+        /// The name of the first.
+        name: String,
+    },
+
     /// A vector, partition or list has the wrong number of entries.
     #[error("{what} has {found} entries, but {expected} are needed")]
     WrongLength {

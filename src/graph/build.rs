@@ -142,9 +142,16 @@ impl Graph {
         }
     }
 
-    pub(super) fn assemble(links: Links, loops: Vec<f64>) -> Self {
+    /// The graph with these links, and no loops or names.
+    pub(crate) fn from_links(links: Arc<Links>) -> Self {
+        let loops = vec![0.0; links.node_count()];
+        Self::assemble(links, loops)
+    }
+
+    pub(super) fn assemble(links: impl Into<Arc<Links>>, loops: Vec<f64>) -> Self {
+        let links = links.into();
         let degrees = (0..loops.len()).map(|i| links.row(i).strength() + 2.0 * loops[i]).collect();
-        Self { links: Arc::new(links), loops: loops.into(), degrees, names: None, origins: None }
+        Self { links, loops: loops.into(), degrees, names: None, origins: None }
     }
 }
 

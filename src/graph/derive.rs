@@ -1,5 +1,6 @@
 //! Graphs made from another one, which remember where their nodes came from.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::build::check_weight;
@@ -46,6 +47,31 @@ impl Graph {
         }
         let graph = Self::from_edge_list(self.node_count(), list)?;
         Ok(Self { names: self.names.clone(), origins: self.origins.clone(), ..graph })
+    }
+
+    /// The same nodes with the edges of `other`, whose nodes are matched to these by name.
+    ///
+    /// An edge list cannot name a node without edges, so `other` may lack a few: up to a tenth of
+    /// those that have edges here.
+    ///
+    /// # Errors
+    /// If `other` has a node that this graph lacks, or lacks too many.
+    pub fn with_edges_of(&self, other: &Self) -> Result<Self> {
+        let mut unmatched: HashMap<_, _, foldhash::fast::RandomState> =
+            self.names().zip(0..).collect();
+        let locate = |name: Cow<str>| match unmatched.remove(&*name) {
+            Some(node) => Ok(node),
+            None => Err(Error::UnknownNode { name: name.into_owned() }),
+        };
+        let nodes: Vec<usize> = other.names().map(locate).collect::<Result<_>>()?;
+        let missing = unmatched.into_values().filter(|&node| self.degrees[node] > 0.0);
+        let missing: Vec<usize> = missing.collect();
+        let linked = self.degrees.iter().filter(|&&degree| degree > 0.0).count();
+        if let Some(&first) = missing.iter().min().filter(|_| 10 * missing.len() > linked) {
+            let name = self.name(first).into_owned();
+            return Err(Error::MissingNodes { count: missing.len(), name });
+        }
+        self.with_edges(other.edges().map(|(i, j, weight)| (nodes[i], nodes[j], weight)))
     }
 
     /// The connected components, in O(n + m). An isolated node is one of its own.

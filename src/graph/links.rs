@@ -31,6 +31,16 @@ impl Links {
         Self { offsets, neighbours, weights }
     }
 
+    /// The same rows, with the positive weight that `weigh` gives to (node, neighbour, weight).
+    /// It must give both directions the same.
+    pub(crate) fn reweighted(&self, weigh: impl Fn(usize, usize, f64) -> f64) -> Self {
+        let mut weights = Vec::with_capacity(self.neighbours.len());
+        for i in 0..self.node_count() {
+            self.row(i).for_each(|(j, weight)| weights.push(weigh(i, j, weight)));
+        }
+        Self::from_rows(self.offsets.clone(), self.neighbours.clone(), weights)
+    }
+
     pub(crate) fn node_count(&self) -> usize {
         self.offsets.len() - 1
     }
@@ -54,6 +64,11 @@ impl Links {
         let span = self.span(node);
         let weights = self.weights.get(span.clone()).unwrap_or_default();
         Row { neighbours: &self.neighbours[span], weights }
+    }
+
+    /// The sum of the weights in each row.
+    pub(crate) fn strengths(&self) -> Vec<f64> {
+        (0..self.node_count()).map(|node| self.row(node).strength()).collect()
     }
 
     /// Each pair once, as (lower node, higher node, weight).

@@ -3,10 +3,12 @@
 //! It neither restarts, which is slow where eigenvalues cluster, nor reorthogonalises, which only
 //! matters after the first eigenpair has converged. Vectors that do not fit are computed again.
 
+use std::convert::Infallible;
 use std::ops::Range;
 
+use super::SymmetricOperator;
 use super::vector::{add_multiple, dot, normalize, update};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// The basis is kept up to this many numbers, 400 MB, but within these numbers of vectors.
 const KEPT_ENTRIES: usize = 50_000_000;
@@ -17,8 +19,24 @@ const WINDOW: usize = 3;
 const FIRST_VECTORS: usize = 64;
 
 /// Writes the product of an operator with its first argument into the second.
-pub(super) trait Multiply: FnMut(&[f64], &mut [f64]) -> Result<()> {}
-impl<F: FnMut(&[f64], &mut [f64]) -> Result<()>> Multiply for F {}
+pub(super) trait Multiply<E = Error>: FnMut(&[f64], &mut [f64]) -> Result<(), E> {}
+impl<E, F: FnMut(&[f64], &mut [f64]) -> Result<(), E>> Multiply<E> for F {}
+
+/// The endless rows (α, β) of the tridiagonal matrix that `operator` has in the Lanczos basis from
+/// `start`, a vector of unit length. Each costs one product.
+pub(crate) fn tridiagonal_rows<'a>(
+    operator: &'a impl SymmetricOperator,
+    start: &[f64],
+) -> impl FnMut() -> (f64, f64) + 'a {
+    let mut basis = Basis::keeping(0, start, 1.0);
+    move || {
+        let Ok(row) = basis.extend(&mut |x: &[f64], product: &mut [f64]| {
+            operator.apply(x, product);
+            Ok::<(), Infallible>(())
+        });
+        row
+    }
+}
 
 /// The Lanczos vectors of `unit` times an operator.
 pub(super) struct Basis {
@@ -39,15 +57,22 @@ pub(super) struct Basis {
 impl Basis {
     /// Starts from a vector of unit length.
     pub(super) fn new(start: &[f64], unit: f64) -> Self {
+        Self::keeping(
+            (KEPT_ENTRIES / start.len()).clamp(KEPT_VECTORS.0, KEPT_VECTORS.1),
+            start,
+            unit,
+        )
+    }
+
+    fn keeping(kept: usize, start: &[f64], unit: f64) -> Self {
         let dimension = start.len();
-        let kept = (KEPT_ENTRIES / dimension).clamp(KEPT_VECTORS.0, KEPT_VECTORS.1);
         let mut entries = Vec::with_capacity(dimension * FIRST_VECTORS.min(kept + WINDOW));
         entries.extend_from_slice(start);
         Self { unit, dimension, entries, kept, latest: 0, beta: 0.0, kept_beta: 0.0 }
     }
 
     /// Adds the next vector, and returns the new row (α, β) of the tridiagonal matrix.
-    pub(super) fn extend(&mut self, multiply: &mut impl Multiply) -> Result<(f64, f64)> {
+    pub(super) fn extend<E>(&mut self, multiply: &mut impl Multiply<E>) -> Result<(f64, f64), E> {
         let (unit, beta) = (self.unit, self.beta);
         let [previous, current, next] =
             [self.latest.saturating_sub(1), self.latest, self.latest + 1].map(|at| self.span(at));

@@ -11,6 +11,7 @@ pub(crate) mod vector;
 use ndarray::Array1;
 
 pub use dense::{DenseSolver, Spectrum};
+pub(crate) use krylov::tridiagonal_rows;
 pub use lanczos::Lanczos;
 pub(crate) use lanczos::{DEFAULT_TOLERANCE, check_tolerance};
 pub(crate) use sparse::PackedLinks;

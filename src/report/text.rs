@@ -35,3 +35,8 @@ pub(super) fn grouped(count: usize) -> String {
         thousands => format!("{},{:03}", grouped(thousands), count % 1000),
     }
 }
+
+/// A weight or a degree, in full if it is a count.
+pub(super) fn weight(value: f64) -> String {
+    if value.fract() == 0.0 && value < 1e9 { value.to_string() } else { number(value) }
+}

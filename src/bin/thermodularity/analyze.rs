@@ -1,11 +1,10 @@
 //! `thermodularity analyze`
 
-use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
-use thermodularity::analysis::{Analysis, Analyzer, Node, Table, Verdict, overlapping};
+use thermodularity::analysis::{Analysis, Analyzer, Grouping, Node, Table, overlapping};
 use thermodularity::{Sampler, io, report};
 
 use crate::files::{Files, all_written};
@@ -15,13 +14,7 @@ use crate::output::{self, number};
 use crate::sample::{self, Length};
 use crate::save::Save;
 use crate::session::Session;
-use crate::{Result, progress};
-
-const LISTED_COMMUNITIES: usize = 20;
-const LISTED_NODES: usize = 10;
-const LISTED_MEMBERSHIPS: usize = 4;
-/// The frequencies at which the hierarchy is cut for the summary.
-const CUTS: [f64; 5] = [0.9, 0.7, 0.5, 0.3, 0.1];
+use crate::{Result, progress, summary};
 
 #[derive(Args)]
 pub struct Analyze {
@@ -36,9 +29,13 @@ pub struct Analyze {
     #[arg(long, value_name = "FILE", requires = "report")]
     annotations: Option<PathBuf>,
 
-    /// Write the communities, nodes, hierarchy and curves as CSV files into this folder
+    /// Write the communities, borders, nodes, hierarchy and curves as CSV files into this folder
     #[arg(long, value_name = "FOLDER")]
     tables: Option<PathBuf>,
+
+    /// The communities that the summary, the report, the tables and --output describe
+    #[arg(long, value_name = "WHICH", default_value = "distinct")]
+    communities_from: Grouping,
 
     /// Delete leaves first, and put each back with the node that it hung from
     #[arg(long)]
@@ -47,6 +44,10 @@ pub struct Analyze {
     /// The number of null networks [default: from 24 to 199, by the sampler's work]
     #[arg(long, value_name = "N")]
     nulls: Option<usize>,
+
+    /// Test against your own null networks: a file for each, on the same nodes, and 19 or more
+    #[arg(long, value_name = "FOLDER")]
+    null_networks: Option<PathBuf>,
 
     /// The temperature of the consensus, the overlaps and the hierarchy [default: chosen from the run]
     #[arg(long, value_name = "T", allow_hyphen_values = true)]
@@ -68,11 +69,15 @@ impl Analyze {
         let annotations =
             self.annotations.as_ref().map(|it| self.labels.labels(&session.loaded, it));
         let annotations = annotations.transpose()?.map(|labels| labels.values);
+        let given = self.null_networks.as_ref().map(|it| session.loaded.counterparts(it));
+        let given = given.transpose()?;
         let watcher = progress::watch()?;
         let analysis = session.compute(|graph, variant| {
             let analyzer = Analyzer::from(self.length.apply(Sampler::new(graph, variant))?);
             let analyzer = self.temperature.into_iter().fold(analyzer, Analyzer::temperature);
+            let analyzer = given.into_iter().fold(analyzer, Analyzer::null_networks);
             (self.nulls.into_iter().fold(analyzer, Analyzer::nulls))
+                .communities_from(self.communities_from)
                 .prune_leaves(self.prune_leaves)
                 .seed(self.options.seed)
                 .progress(watcher)
@@ -84,7 +89,7 @@ impl Analyze {
                 "note: the temperature {chosen} is below all that were sampled, so {used} is used"
             ));
         }
-        let mut outcomes = vec![session.print(|| fields(&analysis), || text(&analysis))];
+        let mut outcomes = vec![session.print(|| fields(&analysis), || summary::text(&analysis))];
         outcomes.extend(
             self.report.iter().map(|path| write_report(path, &analysis, annotations.as_deref())),
         );
@@ -92,17 +97,18 @@ impl Analyze {
             let outcome = io::write_atomically(path, |file| analysis.write_csv(table, file));
             outcomes.push(outcome.map_err(Into::into));
         }
-        let figure = |of: fn(&Node) -> f64| analysis.nodes.iter().map(of).collect();
+        let shown = analysis.description(self.communities_from);
+        let figure = |of: fn(&Node) -> f64| shown.nodes.iter().map(of).collect();
         let figures = [
             ("frequency", figure(|node| node.frequency)),
             ("overlapping", figure(|node| node.overlapping.into())),
         ];
-        outcomes.push(self.save.write(&session.loaded, &analysis.consensus.partition, &figures));
+        outcomes.push(self.save.write(&session.loaded, &shown.partition.partition, &figures));
         all_written(outcomes)
     }
 
     fn files(&self) -> Result<Files> {
-        let mut files = self.save.files()?.reads(&self.annotations);
+        let mut files = self.save.files()?.reads(&self.annotations).reads(&self.null_networks);
         files = self.report.iter().fold(files, |files, path| files.writes(path, is_report));
         files = self.tables.as_deref().into_iter().fold(files, Files::makes);
         for (table, path) in self.table_paths() {
@@ -140,6 +146,7 @@ fn is_table(table: Table, start: &str) -> bool {
         Table::Hierarchy => r#""branch","left","right""#,
         Table::Temperatures => r#""temperature","scaled_temperature""#,
         Table::Nulls => r#""modularity""#,
+        Table::Borders => r#""community","neighbour","links""#,
         _ => return false,
     })
 }
@@ -153,6 +160,10 @@ fn fields(analysis: &Analysis) -> Value {
         ("p_value", json!(analysis.significance.p_value)),
         ("z_score", json!(analysis.significance.z_score)),
         ("significance", json!(analysis.significance)),
+        ("distinct", json!(analysis.distinct)),
+        ("borders", json!(analysis.borders)),
+        ("distinct_communities", json!(analysis.distinct_communities)),
+        ("distinct_memberships", json!(analysis.distinct_nodes)),
         ("robustness", json!(analysis.robustness)),
         ("consensus", json!(analysis.consensus)),
         ("consensus_temperature", json!(analysis.temperature)),
@@ -165,80 +176,4 @@ fn fields(analysis: &Analysis) -> Value {
     ];
     own.into_iter().for_each(|(name, value)| object[name] = value);
     object
-}
-
-fn text(analysis: &Analysis) -> String {
-    let summary = sample::summary(analysis.sampled_graph(), &analysis.ensemble);
-    let pruning = analysis.pruned.as_ref().map_or(String::new(), |pruned| {
-        format!("Sampled without {} leaves:\n", pruned.leaf_count())
-    });
-    let parts = [verdict, communities, shared_nodes, levels].map(|part| part(analysis));
-    format!("{}\n{pruning}{summary}", parts.join("\n"))
-}
-
-fn verdict(analysis: &Analysis) -> String {
-    let verdict = analysis.verdict;
-    let evidence = analysis.evidence.iter().map(|sentence| format!("  {sentence}\n"));
-    let warning = match verdict {
-        Verdict::Chance => "  Random networks have communities like those below, solid ones too.\n",
-        _ => "",
-    };
-    format!("Verdict: {verdict}. {}\n{}{warning}", verdict.meaning(), evidence.collect::<String>())
-}
-
-fn communities(analysis: &Analysis) -> String {
-    let edges = analysis.sampled_graph().edge_count() as f64;
-    let members = analysis.consensus.partition.communities();
-    let mut labels: Vec<usize> = (0..members.len()).collect();
-    labels.sort_by_key(|&label| Reverse(members[label].len()));
-    let row = |&label: &usize| {
-        let community = &analysis.communities[label];
-        vec![
-            label.to_string(),
-            community.size.to_string(),
-            if community.size > 1 { format!("{:.2}", community.cohesion) } else { "–".into() },
-            community.melting_temperature.map_or("–".into(), |at| output::rounded(edges * at, 2)),
-            community.state().into(),
-            output::members(&analysis.graph, &members[label]),
-        ]
-    };
-    let headings = ["community", "size", "cohesion", "melts at m·T", "state", ""];
-    let table = output::table(&headings, labels.iter().take(LISTED_COMMUNITIES).map(row));
-    let title = format!("Consensus at m·T = {}", number(edges * analysis.temperature));
-    let headline = output::headline(&title, &analysis.consensus);
-    format!("{headline}\n{table}{}", remainder(labels.len(), LISTED_COMMUNITIES))
-}
-
-fn shared_nodes(analysis: &Analysis) -> String {
-    let shared = overlapping(&analysis.nodes);
-    if shared.is_empty() {
-        return "No node is shared between communities.\n".into();
-    }
-    let row = |&node: &usize| {
-        let memberships = analysis.nodes[node].memberships.iter().take(LISTED_MEMBERSHIPS);
-        let shares = memberships.map(|it| format!("{:.2} with {}", it.frequency, it.community));
-        vec![output::members(&analysis.graph, &[node]), shares.collect::<Vec<_>>().join(", ")]
-    };
-    let table = output::table(&["node", ""], shared.iter().take(LISTED_NODES).map(row));
-    let rest = remainder(shared.len(), LISTED_NODES);
-    format!("Overlapping nodes, and how often they sit with each community:\n\n{table}{rest}")
-}
-
-fn levels(analysis: &Analysis) -> String {
-    let row = |frequency: f64| {
-        let sizes = analysis.hierarchy.cut(frequency).sizes();
-        let lone = sizes.iter().filter(|&&size| size == 1).count();
-        let largest = sizes.iter().copied().max().unwrap_or(0);
-        let counts = [sizes.len() - lone, largest, lone].map(|count| count.to_string());
-        [frequency.to_string()].into_iter().chain(counts).collect()
-    };
-    let table = output::table(&["frequency", "groups", "largest", "lone nodes"], CUTS.map(row));
-    format!("Hierarchy, cut where groups are together at least this often:\n\n{table}")
-}
-
-fn remainder(count: usize, listed: usize) -> String {
-    match count.saturating_sub(listed) {
-        0 => String::new(),
-        more => format!("and {more} more; --report, --tables and --json have them all\n"),
-    }
 }

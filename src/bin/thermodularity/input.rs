@@ -1,5 +1,7 @@
 //! The graph that a command works on.
 
+use std::fmt::Display;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -129,6 +131,28 @@ impl Input {
         reader = if self.no_comments { reader.no_comments() } else { reader };
         reader = if self.unweighted { reader.unweighted() } else { reader };
         if self.drop_loops { reader.drop_loops() } else { reader }
+    }
+}
+
+impl Loaded {
+    /// The networks in a folder, in the order of their files' names, read as the graph was and put
+    /// on its nodes. Hidden files are passed over.
+    pub fn counterparts(&self, folder: &Path) -> Result<Vec<Graph>> {
+        let fault = |path: &Path, cause: &dyn Display| format!("{}: {cause}", path.display());
+        let entries = fs::read_dir(folder).and_then(|it| it.collect::<std::io::Result<Vec<_>>>());
+        let entries = entries.map_err(|error| fault(folder, &error))?;
+        let shown =
+            entries.iter().filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
+        let mut paths: Vec<PathBuf> = shown.map(|entry| entry.path()).collect();
+        paths.sort();
+        if paths.is_empty() {
+            return Err(fault(folder, &"this folder has no networks").into());
+        }
+        let read = |path: &PathBuf| -> Result<Graph> {
+            let graph = self.graph.with_edges_of(&self.reader.open(path)?.graph);
+            Ok(graph.map_err(|error| fault(path, &error))?)
+        };
+        paths.iter().map(read).collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The command line: arguments, progress bars, signals and printing.
 
 mod analyze;
+mod borders;
 mod files;
 mod generate;
 mod input;
@@ -14,6 +15,7 @@ mod score;
 mod session;
 mod signals;
 mod spectral;
+mod summary;
 
 use std::process::ExitCode;
 
@@ -34,6 +36,8 @@ struct Arguments {
 enum Command {
     /// Say whether the communities are real, which are solid, and how they nest
     Analyze(analyze::Analyze),
+    /// Find the communities whose borders are real, or test your own, without sampling
+    Borders(borders::Borders),
     /// Sample all partitions with weight exp(Q/T), and print Q(T) and C(T)
     Sample(sample::Sample),
     /// Find the partition with the highest modularity
@@ -51,6 +55,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Analyze(command) => command.run(),
+        Command::Borders(command) => command.run(),
         Command::Generate(command) => command.run(),
         Command::Sample(command) => command.run(),
         Command::Optimize(command) => command.run(),

@@ -76,9 +76,22 @@ pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> 
     lines.iter().map(format).collect()
 }
 
+/// A name that cannot break a table's row.
+pub fn one_line(name: &str) -> String {
+    harmless(name).replace('\n', "\\n")
+}
+
+/// A line on the rows that were not listed, if any, and where to find them.
+pub fn remainder(count: usize, listed: usize, advice: &str) -> String {
+    match count.saturating_sub(listed) {
+        0 => String::new(),
+        more => format!("and {more} more; {advice}\n"),
+    }
+}
+
 /// The first names of a set of nodes, on one line.
 pub fn members(graph: &Graph, nodes: &[usize]) -> String {
-    let name = |&node: &usize| harmless(&graph.name(node)).replace('\n', "\\n");
+    let name = |&node: &usize| one_line(&graph.name(node));
     let mut names: Vec<String> = nodes.iter().take(LISTED_MEMBERS).map(name).collect();
     names.extend((nodes.len() > LISTED_MEMBERS).then(|| "…".into()));
     names.join(", ")
@@ -98,9 +111,7 @@ pub fn partition(title: &str, graph: &Graph, scored: &ScoredPartition) -> String
     let rows = (communities.iter().take(LISTED_COMMUNITIES)).map(|(label, nodes)| {
         vec![label.to_string(), nodes.len().to_string(), members(graph, nodes)]
     });
-    let rest = match communities.len().saturating_sub(LISTED_COMMUNITIES) {
-        0 => String::new(),
-        more => format!("and {more} more; --json and --output give every node's community\n"),
-    };
+    let advice = "--json and --output give every node's community";
+    let rest = remainder(communities.len(), LISTED_COMMUNITIES, advice);
     format!("{}\n{}{rest}", headline(title, scored), table(&["community", "size", ""], rows))
 }

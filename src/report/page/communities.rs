@@ -1,11 +1,11 @@
-//! The communities of the consensus: how firmly each holds together, and when it melts.
+//! The communities: how firmly each holds together, and when it melts.
 
 use maud::{Markup, html};
 
 use super::subject::Subject;
 use super::table::Column::{Number, Text};
 use super::table::{share, table};
-use crate::analysis::Verdict;
+use crate::analysis::Grouping;
 use crate::error::Result;
 use crate::report::plot::Svg;
 use crate::report::plot::colour::CATEGORIES;
@@ -17,7 +17,7 @@ const MOST_ROWS: usize = 500;
 const NAMED_MEMBERS: usize = 3;
 
 pub(super) fn section(subject: &Subject) -> Result<Markup> {
-    let members = subject.analysis.consensus.partition.communities();
+    let members = subject.shown.partition.partition.communities();
     let listed = &subject.by_size[..subject.by_size.len().min(MOST_ROWS)];
     let columns = [
         Number("no."),
@@ -30,14 +30,22 @@ pub(super) fn section(subject: &Subject) -> Result<Markup> {
     let columns = columns.into_iter().chain(subject.colouring.as_ref().map(|_| Text("annotation")));
     Ok(html! {
         section #communities {
-            h2 { "Which communities are solid" }
+            h2 { "The " (subject.kind()) }
+            (subject.caution())
             p.guide {
-                "The communities of the consensus, at " (subject.working_temperature()) ". Cohesion "
-                "is the chance that two members are together, and a community melts at the m·T where that "
-                "falls through ½."
-                @if subject.analysis.verdict == Verdict::Chance {
-                    " Random networks have such communities too, even solid ones."
+                @match subject.grouping {
+                    Grouping::Distinct => {
+                        "These are the groups whose borders are real. Cohesion says how well good "
+                        "partitions respect one, from 0 to 1."
+                    }
+                    Grouping::Consensus => {
+                        "These are the groups that good partitions agree on, whether or not their "
+                        "borders are real. Cohesion is the chance that two members are together."
+                    }
                 }
+                " It is taken at " (subject.working_temperature()) ", where m·T is a temperature: the "
+                "higher it is, the poorer the partitions that count. A community melts where its "
+                "cohesion falls through ½."
                 @if listed.len() < members.len() {
                     " The largest " (listed.len()) " of " (grouped(members.len())) " are listed."
                 }
@@ -59,11 +67,11 @@ fn cohesion(subject: &Subject) -> Result<Svg> {
     let analysis = subject.analysis;
     let mut chart = against_temperature("cohesion");
     chart.reach[1] = vec![0.0, 1.0];
-    chart.marks.push((subject.scaled(analysis.temperature), "consensus"));
+    chart.marks.push((subject.scaled(analysis.temperature), "table"));
     let largest = subject.by_size.iter().take(CATEGORIES.len());
-    for &community in largest.filter(|&&community| analysis.communities[community].size > 1) {
+    for &community in largest.filter(|&&community| subject.shown.communities[community].size > 1) {
         let curve =
-            analysis.temperatures.iter().zip(&analysis.communities[community].cohesion_curve);
+            analysis.temperatures.iter().zip(&subject.shown.communities[community].cohesion_curve);
         let points = curve.map(|(&at, &cohesion)| (subject.scaled(at), cohesion).into());
         chart.add(&community.to_string(), points.collect()).colour = subject.colour(community);
     }
@@ -71,7 +79,7 @@ fn cohesion(subject: &Subject) -> Result<Svg> {
 }
 
 fn row(subject: &Subject, index: usize, members: &[usize]) -> Markup {
-    let community = &subject.analysis.communities[index];
+    let community = &subject.shown.communities[index];
     let state = community.state();
     html! {
         td { (subject.badge(index)) }

@@ -29,10 +29,11 @@ pub(super) fn section(subject: &Subject) -> Result<Markup> {
                 }
             }
             h2 { "How the structure melts" }
+            (subject.caution())
             p.guide {
                 "At temperature T, a partition is drawn with weight exp(Q/T): only the best when "
-                "cold, and any when hot. Real communities are dark blocks with sharp edges that "
-                "last as it warms. T is multiplied by the number of edges, m."
+                "cold, and any when hot. Dark blocks are nodes that stay together, as they also "
+                "do in patches of a continuum. T is multiplied by the number of edges, m."
             }
             .controls {
                 label for="slider" { "cold" }
@@ -69,7 +70,7 @@ fn reading(subject: &Subject, temperature: f64) -> Result<Markup> {
     Ok(html! {
         strong { (caption(analysis.sampled_graph(), &analysis.ensemble, temperature)) }
         (format!("⟨Q⟩ = {:.4}, {:.1} communities", at.modularity.value, at.communities.value))
-        @if temperature == analysis.temperature { " (the consensus is from here)" }
+        @if temperature == analysis.temperature { " (the tables are from here)" }
     })
 }
 

@@ -24,7 +24,7 @@ pub(super) fn figure(subject: &Subject, frames: &[f64]) -> Result<Markup> {
     let host = |node: usize| analysis.pruned.as_ref().map_or(node, |pruned| pruned.hosts()[node]);
     let mut order = order(subject);
     order.retain(|&node| analysis.sampled_graph().degrees()[host(node)] > 0.0);
-    let map = HeatMap::new(&order, &analysis.consensus.partition, subject.colouring.as_ref());
+    let map = HeatMap::new(&order, &subject.shown.partition.partition, subject.colouring.as_ref());
     let hosts: Vec<usize> = map.rows.iter().copied().map(host).collect();
     let shade = |&temperature: &f64| {
         Ok(map.shading(&analysis.ensemble.frequencies(temperature)?.among(&hosts)?, SIDE))
@@ -53,7 +53,7 @@ pub(super) fn figure(subject: &Subject, frames: &[f64]) -> Result<Markup> {
             (Svg::grid(1, [picture, map.legend(MARGIN, width)]).markup())
             figcaption {
                 "How often two nodes share a community. Rows are grouped by the numbered "
-                "communities of the consensus, in the order of the tree. "
+                (subject.kind()) ", in the order of the tree. "
                 @if map.rows.len() < order.len() {
                     (grouped(map.rows.len())) " of the " (grouped(order.len()))
                     " nodes are shown, evenly spaced among the largest communities. "
@@ -70,7 +70,7 @@ pub(super) fn figure(subject: &Subject, frames: &[f64]) -> Result<Markup> {
 fn order(subject: &Subject) -> Vec<usize> {
     let analysis = subject.analysis;
     let mut order = analysis.hierarchy.order();
-    let mut places = vec![Vec::new(); analysis.communities.len()];
+    let mut places = vec![Vec::new(); subject.shown.communities.len()];
     order.iter().enumerate().for_each(|(at, &node)| places[subject.community_of(node)].push(at));
     order.sort_by_key(|&node| {
         let places = &places[subject.community_of(node)];

@@ -1,5 +1,6 @@
 //! The report: one HTML page. Everything is drawn here, and its script only shows, hides and sorts.
 
+mod borders;
 mod communities;
 mod convergence;
 mod explorer;
@@ -22,12 +23,14 @@ const POLICY: &str =
 
 /// An analysis as one HTML page that needs no other file and no network.
 ///
-/// It has the verdict, the frequency matrix with a slider for the temperature, the curves, the
-/// tree, sortable tables of communities and nodes, and the state of convergence. `annotations`,
+/// It has the verdict, sortable tables of communities, borders and nodes, the frequency matrix with
+/// a slider for the temperature, the curves, the tree, and the state of convergence. The communities
+/// are those of [`Analysis::communities_from`], or the consensus if none is distinct. `annotations`,
 /// one for each node of [`Analysis::graph`], colour the matrix and label the communities.
 ///
 /// The page stays under about 10 MB at any size of network: it shows up to 600 rows of the matrix,
-/// 500 communities and 3,000 nodes, and says which. [`Analysis::write_csv`] writes them all.
+/// 500 communities or borders and 3,000 nodes, and says which.
+/// [`Analysis::write_csv`] writes them all.
 ///
 /// ```
 /// use thermodularity::analysis::Analyzer;
@@ -55,8 +58,9 @@ pub fn html(analysis: &Analysis, annotations: Option<&[Option<String>]>) -> Resu
             }
             body {
                 (verdict::section(&subject)?)
-                (explorer::section(&subject)?)
                 (communities::section(&subject)?)
+                (borders::section(&subject))
+                (explorer::section(&subject)?)
                 (tree::section(&subject))
                 (nodes::section(&subject))
                 (convergence::section(&subject))

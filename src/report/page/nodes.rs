@@ -6,13 +6,13 @@ use super::subject::Subject;
 use super::table::Column::{Number, Text};
 use super::table::{share, table};
 use crate::analysis::overlapping;
-use crate::report::text::{grouped, number};
+use crate::report::text::{grouped, weight};
 
 const MOST_ROWS: usize = 3000;
 const NAMED_OVERLAPS: usize = 12;
 
 pub(super) fn section(subject: &Subject) -> Markup {
-    let nodes = &subject.analysis.nodes;
+    let nodes = subject.shown.nodes;
     let shared = overlapping(nodes);
     let mut others: Vec<usize> = (0..nodes.len()).filter(|&at| !nodes[at].overlapping).collect();
     others.sort_by(|&a, &b| {
@@ -33,6 +33,7 @@ pub(super) fn section(subject: &Subject) -> Markup {
     html! {
         section #nodes {
             h2 { "Where each node belongs" }
+            (subject.caution())
             p.guide {
                 "How often a node is with the members of its community, and of the next most "
                 "frequent one, at " (subject.working_temperature()) ". The least settled come first."
@@ -53,11 +54,11 @@ pub(super) fn section(subject: &Subject) -> Markup {
 }
 
 fn row(subject: &Subject, index: usize) -> Markup {
-    let (node, degree) = (&subject.analysis.nodes[index], subject.analysis.graph.degrees()[index]);
+    let (node, degree) = (&subject.shown.nodes[index], subject.analysis.graph.degrees()[index]);
     let alternative = node.alternative();
     html! {
         td.text { (subject.name(index)) }
-        td { @if degree.fract() == 0.0 && degree < 1e9 { (degree) } @else { (number(degree)) } }
+        td { (weight(degree)) }
         td { (subject.badge(node.community)) }
         (share((!subject.is_alone(index)).then_some(node.frequency)))
         td { @if let Some(other) = alternative { (subject.badge(other.community)) } }

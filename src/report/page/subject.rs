@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use maud::{Markup, html};
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Description, Grouping, Verdict};
 use crate::error::Result;
 use crate::report::plot::colour::{Colour, MUTED};
 use crate::report::plot::heat_map::Colouring;
@@ -16,6 +16,9 @@ const LONGEST_NAME: usize = 60;
 
 pub(super) struct Subject<'a> {
     pub(super) analysis: &'a Analysis,
+    /// The communities that the page shows, and their figures.
+    pub(super) grouping: Grouping,
+    pub(super) shown: Description<'a>,
     pub(super) colouring: Option<Colouring<'a>>,
     /// The numbers of the communities, the largest first.
     pub(super) by_size: Vec<usize>,
@@ -27,12 +30,39 @@ impl<'a> Subject<'a> {
         analysis: &'a Analysis,
         annotations: Option<&'a [Option<String>]>,
     ) -> Result<Self> {
-        let mut by_size: Vec<usize> = (0..analysis.communities.len()).collect();
-        by_size.sort_by_key(|&community| Reverse(analysis.communities[community].size));
+        // A single community leaves nothing to draw.
+        let grouping = match analysis.distinct.partition.community_count() {
+            1 => Grouping::Consensus,
+            _ => analysis.communities_from,
+        };
+        let shown = analysis.description(grouping);
+        let mut by_size: Vec<usize> = (0..shown.communities.len()).collect();
+        by_size.sort_by_key(|&community| Reverse(shown.communities[community].size));
         let mut ranks = vec![0; by_size.len()];
         by_size.iter().enumerate().for_each(|(rank, &community)| ranks[community] = rank);
         let colouring = Colouring::new(&analysis.graph, annotations)?;
-        Ok(Self { analysis, colouring, by_size, ranks })
+        Ok(Self { analysis, grouping, shown, colouring, by_size, ranks })
+    }
+
+    /// What the shown communities are called.
+    pub(super) fn kind(&self) -> &'static str {
+        match self.grouping {
+            Grouping::Distinct => "distinct communities",
+            Grouping::Consensus => "communities of the consensus",
+        }
+    }
+
+    /// A warning for every section that shows communities, unless some are real.
+    pub(super) fn caution(&self) -> Markup {
+        let verdict = self.analysis.verdict;
+        html! {
+            @if verdict != Verdict::Robust {
+                p class={ "caution " (verdict) } {
+                    "The verdict is " (verdict) ", so the groups below are not shown to be real. "
+                    "Noise falls into such groups too."
+                }
+            }
+        }
     }
 
     pub(super) fn name(&self, node: usize) -> String {
@@ -44,12 +74,12 @@ impl<'a> Subject<'a> {
     }
 
     pub(super) fn community_of(&self, node: usize) -> usize {
-        self.analysis.nodes[node].community
+        self.shown.nodes[node].community
     }
 
     /// Whether the node is a community of its own.
     pub(super) fn is_alone(&self, node: usize) -> bool {
-        self.analysis.communities[self.community_of(node)].size == 1
+        self.shown.communities[self.community_of(node)].size == 1
     }
 
     /// Up to `count` of these nodes, from the highest degree down.
@@ -67,7 +97,7 @@ impl<'a> Subject<'a> {
     }
 
     pub(super) fn colour(&self, community: usize) -> Colour {
-        match self.analysis.communities[community].size {
+        match self.shown.communities[community].size {
             1 => MUTED,
             _ => Colour::category(self.ranks[community]),
         }

@@ -25,6 +25,7 @@ pub(super) fn section(subject: &Subject) -> Markup {
     html! {
         section #tree {
             h2 { "How the groups nest" }
+            (subject.caution())
             p.guide {
                 "Two branches join at the mean frequency of their pairs, at "
                 (subject.working_temperature()) ". A long stem is a group that stands apart. "

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::subject::Subject;
-use crate::analysis::Significance;
+use crate::analysis::{Significance, Verdict};
 use crate::error::Result;
 use crate::report::plot::colour::MUTED;
 use crate::report::plot::{Chart, Svg};
@@ -37,24 +37,30 @@ pub(super) fn section(subject: &Subject) -> Result<Markup> {
     })
 }
 
-fn figures(subject: &Subject) -> [(&'static str, String); 6] {
+fn figures(subject: &Subject) -> Vec<(&'static str, String)> {
     let analysis = subject.analysis;
-    let groups = analysis.communities.iter().filter(|community| community.size > 1);
-    let overlapping = analysis.nodes.iter().filter(|node| node.overlapping);
+    let groups = || analysis.distinct_communities.iter().filter(|community| community.size > 1);
+    let mut figures = Vec::new();
+    if analysis.verdict == Verdict::Robust {
+        let overlapping = analysis.distinct_nodes.iter().filter(|node| node.overlapping);
+        let name = match groups().count() < analysis.distinct_communities.len() {
+            true => "distinct communities, besides lone nodes",
+            false => "distinct communities",
+        };
+        figures.extend([
+            (name, grouped(groups().count())),
+            ("of them solid", grouped(groups().filter(|community| community.solid).count())),
+            ("overlapping nodes", grouped(overlapping.count())),
+            ("their Q", format!("{:.4}", analysis.distinct.modularity)),
+        ]);
+    } else if analysis.verdict != Verdict::Undecided {
+        figures.push(("distinct communities", "none found".into()));
+    }
     let transition = analysis.ensemble.critical_temperature;
-    let has_lone_nodes = groups.clone().count() < analysis.communities.len();
-    let name = if has_lone_nodes { "communities, besides lone nodes" } else { "communities" };
-    [
-        (name, grouped(groups.clone().count())),
-        ("of them solid", grouped(groups.filter(|community| community.solid).count())),
-        ("overlapping nodes", grouped(overlapping.count())),
-        ("Q of the consensus", format!("{:.4}", analysis.consensus.modularity)),
-        ("highest Q found", format!("{:.4}", analysis.best.modularity)),
-        (
-            "m·T at the transition",
-            transition.map_or("none".into(), |at| number(subject.scaled(at.value))),
-        ),
-    ]
+    let transition = transition.map_or("none".into(), |at| number(subject.scaled(at.value)));
+    figures.push(("highest Q found", format!("{:.4}", analysis.best.modularity)));
+    figures.push(("m·T at the transition", transition));
+    figures
 }
 
 /// A histogram of the null scores, beside the network's own.

@@ -1,0 +1,46 @@
+//! The two ways in which an analysis groups the nodes.
+
+use super::community::Community;
+use super::membership::Node;
+use crate::partition::ScoredPartition;
+
+/// Which communities are meant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Grouping {
+    /// Those whose borders are real
+    #[default]
+    Distinct,
+    /// Those that good partitions agree on at the variant's resolution, real or not
+    Consensus,
+}
+
+impl Grouping {
+    /// How many of a community's `others` a node must be with to belong to it fully, when a draw
+    /// gives it so many `companions`.
+    ///
+    /// Distinct communities have a scale of their own. So a drawn community that is only a part of
+    /// one, or holds all of one and more, agrees with it fully.
+    pub(super) fn full_company(self, others: usize, companions: usize) -> f64 {
+        let needed = match self {
+            Self::Distinct => others.min(companions),
+            Self::Consensus => others,
+        };
+        needed.max(1) as f64
+    }
+}
+
+/// One grouping of an analysis, from [`Analysis::description`](super::Analysis::description).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Description<'a> {
+    /// The community of each node.
+    pub partition: &'a ScoredPartition,
+    /// The communities, by their numbers.
+    pub communities: &'a [Community],
+    /// Where each node belongs among them.
+    pub nodes: &'a [Node],
+}

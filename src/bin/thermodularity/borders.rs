@@ -1,0 +1,110 @@
+//! `thermodularity borders`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+use thermodularity::borders::{Border, BorderTest, Distinction};
+use thermodularity::io::Labels;
+use thermodularity::{Graph, Partition};
+
+use crate::files::all_written;
+use crate::input::LabelOptions;
+use crate::options::Options;
+use crate::save::Save;
+use crate::session::Session;
+use crate::{Result, output, progress};
+
+const LISTED_BORDERS: usize = 15;
+const KEY: &str = "\
+\"If mixed\" is the links that the two would have as one group. Blur is 0 at a clean step, and 1 where
+they shade into each other. A sharp border beats chance (p), and its blur is within the limit.";
+
+#[derive(Args)]
+pub struct Borders {
+    /// Test these communities, and join those without a real border: a file, or a node attribute
+    #[arg(long, value_name = "PARTITION")]
+    partition: Option<PathBuf>,
+
+    #[command(flatten)]
+    save: Save,
+
+    #[command(flatten)]
+    options: Options,
+
+    #[command(flatten)]
+    labels: LabelOptions,
+}
+
+impl Borders {
+    pub fn run(&self) -> Result<()> {
+        let mut session = Session::open(&self.options, self.save.files()?.reads(&self.partition))?;
+        let labels = self.partition.as_ref().map(|it| self.labels.labels(&session.loaded, it));
+        let labels = labels.transpose()?;
+        let given = labels.as_ref().map(Labels::partition).transpose()?;
+        let watch = progress::watch()?;
+        let found = session.compute(|graph, variant| {
+            let test = BorderTest::new(graph, variant).seed(self.options.seed).progress(watch);
+            given.iter().cloned().fold(test, BorderTest::partition).run()
+        })?;
+        let names = labels.zip(given).map(|(labels, given)| names(labels, &given));
+        let saved = self.save.write(&session.loaded, &found.distinct.partition, &[]);
+        let fields = || {
+            let mut object = json!(found);
+            object["given_labels"] = json!(names);
+            object
+        };
+        all_written([
+            saved,
+            session.print(fields, || text(session.graph(), &found, names.as_deref())),
+        ])
+    }
+}
+
+/// The user's own label for each community.
+fn names(mut labels: Labels, partition: &Partition) -> Vec<String> {
+    let name = |members: Vec<usize>| labels.values[members[0]].take().unwrap_or_default();
+    partition.communities().into_iter().map(name).collect()
+}
+
+fn text(graph: &Graph, found: &Distinction, given_names: Option<&[String]>) -> String {
+    let outcome = match found.distinct.partition.community_count() {
+        1 => "No border stands out. That does not prove that there are no communities.\n".into(),
+        _ => output::partition("Distinct communities", graph, &found.distinct),
+    };
+    let borders = match found.given_borders.as_ref().zip(given_names) {
+        Some((borders, names)) => {
+            table("your communities", borders, |it| output::one_line(&names[it]))
+        }
+        None => table("them", &found.borders, |label| label.to_string()),
+    };
+    format!("{outcome}\n{borders}")
+}
+
+/// The borders with the most mixing, and a key. It is empty if there are none.
+pub fn table(between: &str, borders: &[Border], name: impl Fn(usize) -> String) -> String {
+    if borders.is_empty() {
+        return String::new();
+    }
+    let mut borders: Vec<&Border> = borders.iter().collect();
+    borders.sort_by(|a, b| b.mixing().total_cmp(&a.mixing()));
+    let row = |border: &&Border| {
+        let [first, second] = border.communities.map(&name);
+        vec![
+            first,
+            second,
+            output::rounded(border.links, 3),
+            output::rounded(border.expected_links, 3),
+            if border.p_value < 0.001 { "<0.001".into() } else { format!("{:.3}", border.p_value) },
+            border.blur.map_or("–".into(), |blur| format!("{blur:.2}")),
+            format!("{:.2}", border.blur_limit),
+            border.finding.to_string(),
+        ]
+    };
+    let headings = ["community", "neighbour", "links", "if mixed", "p", "blur", "limit", "finding"];
+    let table = output::table(&headings, borders.iter().take(LISTED_BORDERS).map(row));
+    let rest = output::remainder(borders.len(), LISTED_BORDERS, "--json has them all");
+    format!(
+        "Borders between {between}, the closest first:\n\n{table}{rest}\n{KEY}\nA remote one decides nothing, as both sides have closer neighbours.\n"
+    )
+}

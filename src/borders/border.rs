@@ -1,0 +1,67 @@
+//! The evidence on the border between two communities.
+
+/// What the test found at a [`Border`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Finding {
+    /// Fewer links cross it than chance gives, and it is a step, not a gradual change.
+    Sharp,
+    /// It decides nothing, as both communities have closer neighbours. It was not measured, or its
+    /// few links do not show a step on their own.
+    Remote,
+    /// One community shades into the other, as in a continuum.
+    Blurred,
+    /// A random network has a division as good.
+    Chance,
+}
+
+/// Shows `sharp`, `remote`, `blurred` or `chance`.
+impl std::fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(match self {
+            Self::Sharp => "sharp",
+            Self::Remote => "remote",
+            Self::Blurred => "blurred",
+            Self::Chance => "chance",
+        })
+    }
+}
+
+/// The evidence on two communities that at least one edge joins.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Border {
+    /// The numbers of the two communities, the lower first.
+    pub communities: [usize; 2],
+    /// The number of links between them, or their total weight.
+    pub links: f64,
+    /// The same if the two were one well-mixed community.
+    pub expected_links: f64,
+    /// About how likely it is that one well-mixed community of their joint size has a division as
+    /// good. It allows for the search that found the division.
+    pub p_value: f64,
+    /// How gradual the change from one to the other is: 0 at a clean step, and about 1 across a
+    /// smooth cloud of points. It is `None` if the p-value already decides, and at remote borders
+    /// of large networks.
+    pub blur: Option<f64>,
+    /// The most blur that a sharp border may have here. It is lower where the network has more
+    /// triangles, as luck then makes sharper borders.
+    pub blur_limit: f64,
+    /// The conclusion.
+    pub finding: Finding,
+}
+
+impl Border {
+    /// The links as a share of the expected links: 0 for groups far apart, and 1 for mixed ones.
+    pub fn mixing(&self) -> f64 {
+        self.links / self.expected_links
+    }
+
+    /// Whether the test leaves the two communities apart.
+    pub fn separates(&self) -> bool {
+        matches!(self.finding, Finding::Sharp | Finding::Remote)
+    }
+}

@@ -1,0 +1,20 @@
+//! Which communities have real borders? See [`BorderTest`].
+
+mod blur;
+mod border;
+mod chance;
+mod clustering;
+mod context;
+mod groups;
+mod judge;
+mod merge;
+mod place;
+mod search;
+mod shape;
+mod test;
+mod valley;
+mod walk;
+
+pub use border::{Border, Finding};
+pub(crate) use search::{Found, find};
+pub use test::{BorderTest, Distinction};

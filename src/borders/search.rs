@@ -1,0 +1,156 @@
+//! The search for the partition whose borders are real.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::border::Border;
+use super::chance::beats_chance;
+use super::context::Context;
+use super::groups::{Group, Groups, Pair, Sums};
+use super::merge::Survey;
+use super::place::place;
+use crate::error::{Error, Result};
+use crate::graph::{Graph, Links};
+use crate::job::Monitor;
+use crate::modularity::{ModularityMatrix, NgModularity};
+use crate::optimize::{Effort, maximise};
+use crate::partition::Partition;
+use crate::random::derive_seed;
+
+const STAGE: &str = "testing the borders";
+/// Small networks get rounds of search worth this many nodes and links, up to so many, because
+/// seeds that reach the same optimum give the same answer.
+const SPARE_WORK: usize = 60_000;
+const MOST_ROUNDS: usize = 16;
+/// A smaller group has no two parts that could beat chance.
+const FEWEST_TO_SPLIT: usize = 6;
+/// Luck cuts off fragments of up to a few neighbourhoods. So beside the largest community there
+/// must be one with this many nodes, or the others must hold this share of all that have links.
+const FEWEST_NODES: usize = 30;
+const LEAST_SHARE: f64 = 0.2;
+
+/// The distinct communities of a graph.
+pub(crate) struct Found {
+    pub(crate) partition: Partition,
+    pub(crate) borders: Vec<Border>,
+    /// The borders of the given partition, if there was one.
+    pub(crate) given_borders: Option<Vec<Border>>,
+    pub(crate) clustering: f64,
+}
+
+impl Found {
+    pub(crate) fn has_communities(&self) -> bool {
+        self.partition.community_count() > 1
+    }
+}
+
+/// Finds the distinct communities, or only merges those that are `given`, which must fit the graph.
+/// The one error is [`Error::Cancelled`].
+pub(crate) fn find(
+    graph: &Graph,
+    given: Option<&Partition>,
+    seed: u64,
+    monitor: &Monitor,
+) -> Result<Found> {
+    let size = graph.node_count() + graph.links().pair_count();
+    let (effort, part_effort) = match SPARE_WORK / size {
+        0 => (Effort::Standard, Effort::Quick),
+        rounds => (Effort::Rounds(rounds.min(MOST_ROUNDS)), Effort::Standard),
+    };
+    let search = Search { seed, part_effort, proceed: &|| monitor.proceed(STAGE, 0.0) };
+    let (context, start) = Context::new(graph, |links| search.optimise(links, effort));
+    let mut survey = Survey::new(&context, search.proceed);
+    let given = given.map(|given| survey.groups(given.clone()));
+    let given_borders = given.as_ref().map(|given| survey.borders(given));
+    let groups = match given {
+        Some(given) => survey.merge(given, false),
+        None => {
+            let parts = survey.groups(search.split(&context, &survey.groups(start), &|_| true));
+            let tried: HashSet<u64> = parts.all.iter().map(|part| part.fingerprint).collect();
+            let merged = survey.merge(parts, true);
+            // Merging can bury a community that the optimiser had cut up.
+            let parts =
+                search.split(&context, &merged, &|group| !tried.contains(&group.fingerprint));
+            survey.merge(survey.groups(place(&context.links, &parts)), true)
+        }
+    };
+    let (partition, borders) = match is_more_than_fragments(&groups) {
+        true => (groups.partition.clone(), survey.borders(&groups)),
+        false => (Partition::whole(graph.node_count()), Vec::new()),
+    };
+    match monitor.is_cancelled() {
+        true => Err(Error::Cancelled),
+        false => Ok(Found { partition, borders, given_borders, clustering: context.clustering }),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    seed: u64,
+    part_effort: Effort,
+    proceed: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Search<'_> {
+    /// Candidates for communities. Modularity only proposes them, so the plainest variant will do.
+    fn optimise(self, links: &Arc<Links>, effort: Effort) -> Partition {
+        let relay =
+            |_| if (self.proceed)() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        match ModularityMatrix::new(&Graph::from_links(Arc::clone(links)), NgModularity) {
+            Ok(matrix) => {
+                maximise(&matrix, effort, None, self.seed, &Monitor::new(relay)).partition
+            }
+            Err(_) => Partition::singletons(links.node_count()),
+        }
+    }
+
+    /// Divides each open group into the distinct parts that it has on its own, and those likewise.
+    fn split(
+        self,
+        context: &Context,
+        groups: &Groups,
+        is_open: &(dyn Fn(&Group) -> bool + Sync),
+    ) -> Partition {
+        let parts_of = |label: usize| {
+            let members = &groups.all[label].members;
+            if members.len() < FEWEST_TO_SPLIT || !is_open(&groups.all[label]) || !(self.proceed)()
+            {
+                return Partition::whole(members.len());
+            }
+            let search = Self { seed: derive_seed(self.seed, label as u64), ..self };
+            let part = context.part(members, |node| groups.place_in(label, node));
+            let candidates = search.optimise(&part.links, self.part_effort);
+            let mut survey = Survey::new(&part, self.proceed);
+            let parts = survey.merge(survey.groups(candidates), true);
+            if parts.all.len() > 1 {
+                search.split(&part, &parts, &|_| true)
+            } else {
+                parts.partition
+            }
+        };
+        let divided: Vec<Partition> = (0..groups.all.len()).into_par_iter().map(parts_of).collect();
+        let (mut labels, mut used) = (vec![0; groups.partition.node_count()], 0);
+        for (group, parts) in groups.all.iter().zip(divided) {
+            group.members.iter().zip(parts.indices()).for_each(|(&i, it)| labels[i] = used + it);
+            used += parts.community_count() as u32;
+        }
+        Partition::from_indices(labels)
+    }
+}
+
+/// Whether there is more than one continuum with stray fragments and chance components beside it.
+fn is_more_than_fragments(groups: &Groups) -> bool {
+    let size = |&label: &usize| groups.all[label].members.len();
+    let linked = (0..groups.all.len()).filter(|&label| groups.all[label].volume > 0.0);
+    let Some(largest) = linked.clone().max_by_key(size) else { return false };
+    let counts = |&label: &usize| {
+        label != largest && beats_chance(Pair::new(groups, label, largest, Sums::default()))
+    };
+    let sizes: Vec<usize> = linked.clone().filter(counts).map(|label| size(&label)).collect();
+    let nodes: usize = linked.map(|label| size(&label)).sum();
+    sizes.iter().any(|&size| size >= FEWEST_NODES)
+        || sizes.iter().sum::<usize>() as f64 >= LEAST_SHARE * nodes as f64
+}
