@@ -11,11 +11,11 @@ fn main() -> Result<()> {
     let analysis = Analyzer::new(&graph, NgModularity).run()?;
 
     println!("{}: {}", analysis.verdict, analysis.evidence.join(" "));
-    for (label, community) in analysis.communities.iter().enumerate() {
+    for (label, community) in analysis.distinct_communities.iter().enumerate() {
         println!("community {label} has {} nodes, and is {}", community.size, community.state());
     }
-    for node in overlapping(&analysis.nodes) {
-        let frequency = analysis.nodes[node].largest_frequency();
+    for node in overlapping(&analysis.distinct_nodes) {
+        let frequency = analysis.distinct_nodes[node].largest_frequency();
         println!("node {} is shared: its largest frequency is {frequency:.2}", graph.name(node));
     }
     println!("the two main branches have {:?} nodes", analysis.hierarchy.cut_into(2).sizes());

@@ -15,7 +15,7 @@
 //! | question | entry point |
 //! |---|---|
 //! | Are the communities real, which ones, and how do they nest? | [`Analyzer`] |
-//! | Only the first two, in a fraction of the time? Are my own clusters real? | [`BorderTest`] |
+//! | Which communities have real borders, and do mine? | [`BorderTest`] |
 //! | How do Q, its fluctuations and the frequencies of pairs change with T? | [`Sampler`] |
 //! | Which partition has the highest Q? | [`Optimizer`] |
 //! | What do the eigenvectors say? | [`Bisection`], [`Ssgb`] |
@@ -83,7 +83,7 @@ mod manual {
             mod $page {}
         )*};
     }
-    pages!(analysis files frequencies modularity optimize sampler spectral);
+    pages!(analysis borders files frequencies modularity optimize sampler spectral);
 
     #[doc = include_str!("../README.md")]
     mod readme {}

@@ -8,7 +8,9 @@ use common::{KITE, all_partitions, graph, random_graph, variants};
 use ndarray::Array2;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use thermodularity::analysis::{Analysis, Analyzer, Table, Verdict, null_network, overlapping};
+use thermodularity::analysis::{
+    Analysis, Analyzer, Grouping, Table, Verdict, null_network, overlapping,
+};
 use thermodularity::*;
 
 fn brief(graph: &Graph) -> Analyzer<'static> {
@@ -122,15 +124,72 @@ fn planted_groups_are_robust_and_meshes_degenerate_whatever_is_isolated() {
 }
 
 #[test]
-fn a_clique_is_solid_beside_a_lattice() {
+fn a_small_clique_beside_a_lattice_is_cohesive_but_unproven() {
     let lattice = generate::lattice(10).unwrap();
     let clique = (100..110).flat_map(|i| (100..i).map(move |j| (i, j, 1.0)));
     let edges = lattice.edges().chain(clique).chain([(0, 100, 1.0)]);
     let analysis = analyse(&Graph::from_weighted_edges(edges).unwrap());
     let groups = analysis.consensus.partition.communities().into_iter().zip(&analysis.communities);
-    let solid: Vec<Vec<usize>> =
-        groups.filter(|(_, it)| it.solid).map(|(nodes, _)| nodes).collect();
-    assert_eq!(solid, [Vec::from_iter(100..110)]);
+    let cohesive: Vec<Vec<usize>> =
+        groups.filter(|(_, it)| it.state() == "unproven").map(|(nodes, _)| nodes).collect();
+    assert_eq!(cohesive, [Vec::from_iter(100..110)]);
+    assert_eq!(analysis.verdict, Verdict::Degenerate);
+    assert_eq!(analysis.distinct.partition, Partition::whole(110));
+    assert!(analysis.communities.iter().chain(&analysis.distinct_communities).all(|it| !it.solid));
+}
+
+#[test]
+fn distinct_communities_are_solid_at_a_scale_of_their_own() {
+    // The consensus cuts the two grids into patches, and lumps the cliques in pairs.
+    let grid = generate::grid(8, 8).unwrap();
+    let grids = grid.edges().flat_map(|(i, j, _)| [(i, j), (64 + i, 64 + j)]).chain([(27, 91)]);
+    let cliques = generate::cliques(&[5; 30]).unwrap().graph;
+    let ties = (0..30).map(|it| (5 * it, (5 * it + 6) % 150));
+    let ring = cliques.edges().map(|(i, j, _)| (i, j)).chain(ties);
+    for (graph, size) in [(Graph::from_edges(grids), 64), (Graph::from_edges(ring), 5)] {
+        let analysis = analyse(&graph.unwrap());
+        let truth = Partition::from_labels((0..analysis.nodes.len()).map(|node| node / size));
+        assert_eq!((analysis.verdict, &analysis.distinct.partition), (Verdict::Robust, &truth));
+        assert_ne!(analysis.consensus.partition, truth);
+        assert!(analysis.distinct_communities.iter().all(|it| it.solid && it.size == size));
+        let mean = analysis.distinct_nodes[..size].iter().map(|it| it.frequency / size as f64);
+        approx::assert_abs_diff_eq!(
+            mean.sum::<f64>(),
+            analysis.distinct_communities[0].cohesion,
+            epsilon = 1e-9
+        );
+    }
+}
+
+#[test]
+fn tables_describe_the_grouping_that_was_asked_for() {
+    let rows = |of: Grouping| {
+        let analysis = brief(&generate::karate_club()).communities_from(of).run().unwrap();
+        [Table::Communities, Table::Borders].map(|table| {
+            let mut file = Vec::new();
+            analysis.write_csv(table, &mut file).unwrap();
+            String::from_utf8(file).unwrap().lines().count() - 1
+        })
+    };
+    assert_eq!([Grouping::Distinct, Grouping::Consensus].map(rows), [[2, 1], [4, 1]]);
+}
+
+#[test]
+fn the_evidence_says_when_the_weights_decide() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let blocks = generate::planted(4, 20, 480, 0.75, 1).unwrap().graph;
+    let wild = blocks.edges().map(|(i, j, _)| (i, j, random.random_range(-15.0..15.0_f64).exp()));
+    let mild = blocks.edges().map(|(i, j, _)| (i, j, 1.0 + (i % 2) as f64));
+    let cases = [
+        (blocks.with_edges(wild).unwrap(), Verdict::Chance, true),
+        (complete(36, 0.5, 1), Verdict::Robust, true),
+        (blocks.with_edges(mild).unwrap(), Verdict::Robust, false),
+    ];
+    for (graph, verdict, weights_decide) in cases {
+        let analysis = analyse(&graph);
+        let says_so = analysis.evidence.iter().any(|it| it.starts_with("The weights decide"));
+        assert_eq!((analysis.verdict, says_so), (verdict, weights_decide));
+    }
 }
 
 #[test]
@@ -251,6 +310,10 @@ fn the_null_can_be_replaced_and_counted() {
     let club = generate::karate_club();
     let itself = brief(&club).nulls(30).null_model(|graph, _| Ok(graph.clone())).run().unwrap();
     assert_eq!((itself.verdict, itself.significance.null_scores.len()), (Verdict::Chance, 30));
+    assert_eq!(itself.distinct.partition, Partition::whole(34));
+    let rewired = (0..25).map(|seed| generate::rewire(&club, seed).unwrap());
+    let given = brief(&club).null_networks(rewired).prune_leaves(true).run().unwrap();
+    assert_eq!((given.verdict, given.significance.null_scores.len()), (Verdict::Robust, 25));
     let few = brief(&club).nulls(4).run().unwrap();
     assert_eq!((few.verdict, few.significance.p_value), (Verdict::Undecided, 0.2));
 }
@@ -264,6 +327,10 @@ fn bad_settings_are_refused() {
     assert!(matches!(refusal(brief(&club).temperature(f64::NAN)), Error::InvalidParameter { .. }));
     let smaller = brief(&club).null_model(|_, _| generate::ring(5));
     assert!(matches!(refusal(smaller), Error::WrongLength { .. }));
+    let given = || brief(&club).null_networks([generate::ring(5).unwrap()]);
+    assert!(matches!(refusal(given()), Error::WrongLength { .. }));
+    assert!(matches!(refusal(given().nulls(2)), Error::TooLarge { .. }));
+    assert!(matches!(refusal(brief(&club).null_networks([])), Error::InvalidParameter { .. }));
     assert!(matches!(refusal(brief(&graph("ab bc")).prune_leaves(true)), Error::Undefined { .. }));
 }
 

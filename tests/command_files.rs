@@ -202,3 +202,47 @@ fn another_temperature_is_announced() {
     assert!(folder.run("analyze --temperature 1e-9", 0).contains("is used"));
     assert!(!folder.run("analyze --temperature 0.1", 0).contains("is used"));
 }
+
+#[test]
+fn null_networks_come_from_a_folder_and_a_bad_one_is_named() {
+    let folder = Folder::new();
+    let analyze = "tm analyze edges.csv --sweeps 50 --null-networks nulls";
+    assert!(folder.run(analyze, 1).contains("error: nulls: "));
+    folder.run("mkdir nulls", 0);
+    assert!(folder.run(analyze, 1).contains("nulls: this folder has no networks"));
+
+    // The same network with its lines in another order, which must not mix up its nodes.
+    folder.run("touch nulls/.hidden; sort -r edges.csv | tee nulls/1.csv > nulls/2.csv", 0);
+    let printed = folder.run(&format!("{analyze} --variant rn --gamma 0.3"), 0);
+    assert!(printed.contains("Verdict: chance") && printed.contains("± 0.0000 in 2 null networks"));
+    assert!(folder.run(&format!("{analyze} -o nulls/1.csv"), 1).contains("replace an input"));
+
+    folder.write("nulls/3.csv", &TRIANGLES.replace('f', "z"));
+    assert!(folder.run(analyze, 1).contains("nulls/3.csv: it has a node z"));
+    folder.write("nulls/3.csv", "a,b\na,c\nb,c\n");
+    assert!(folder.run(analyze, 1).contains("nulls/3.csv: it lacks 3 of the network's nodes"));
+}
+
+#[test]
+fn a_table_to_which_a_column_was_added_is_the_users_own() {
+    let folder = Folder::new();
+    folder.run("analyze --tables out", 0);
+    let annotated = folder.read("out/nodes.csv").replace('\n', ",note\n");
+    folder.write("out/nodes.csv", &annotated);
+    folder.run("analyze --tables out", 1);
+    assert_eq!(folder.read("out/nodes.csv"), annotated);
+}
+
+#[test]
+fn the_output_has_the_distinct_communities_unless_the_consensus_is_asked_for() {
+    let folder = Folder::new();
+    folder.run("tm generate karate > club.txt", 0);
+    for (option, count) in [("", "2"), ("--communities-from consensus", "4")] {
+        folder.run(&format!("tm analyze club.txt --sweeps 400 -o out.csv {option}"), 0);
+        assert!(
+            folder.run("tm score club.txt out.csv", 0).contains(&format!("{count} communities"))
+        );
+    }
+    let merged = folder.run("tm borders club.txt --partition out.csv", 0);
+    assert!(merged.contains("Q = 0.371466, 2 communities") && merged.contains("chance\n"));
+}

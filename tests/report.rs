@@ -217,3 +217,16 @@ fn a_large_network_is_shown_in_part_and_says_so() {
     assert_eq!(images(&page)[0].len(), 600);
     assert!(page.contains("600 of the 4,000 nodes") && page.contains("Only 3,000 of 4,000"));
 }
+
+#[test]
+fn only_a_robust_page_presents_communities_as_real() {
+    let page = |graph: Graph| report::html(&brief(graph, 300).run().unwrap(), None).unwrap();
+    let club = page(generate::karate_club());
+    assert!(club.contains("Their borders") && club.contains(">solid</span>"));
+    assert!(!club.contains("not shown to be real"));
+    for noise in [generate::grid(6, 6).unwrap(), generate::erdos_renyi(40, 60, 1).unwrap()] {
+        let page = page(noise);
+        assert!(page.contains("not shown to be real") && page.contains("none found"));
+        assert!(!page.contains("Their borders") && !page.contains(">solid</span>"));
+    }
+}

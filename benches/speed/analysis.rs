@@ -2,7 +2,7 @@
 
 use divan::Bencher;
 use thermodularity::analysis::{Analyzer, null_network};
-use thermodularity::{Graph, NgModularity, Sampler, generate};
+use thermodularity::{BorderTest, Graph, NgModularity, Sampler, generate};
 
 fn planted() -> Graph {
     generate::planted(4, 32, 1024, 0.6, 1).unwrap().graph
@@ -18,6 +18,18 @@ fn sample_alone(bencher: Bencher) {
 fn analyze(bencher: Bencher) {
     let graph = planted();
     bencher.bench(|| Analyzer::new(&graph, NgModularity).run().unwrap());
+}
+
+#[divan::bench(sample_count = 5)]
+fn borders_of_planted_groups(bencher: Bencher) {
+    let graph = generate::planted(400, 250, 1_000_000, 0.6, 1).unwrap().graph;
+    bencher.bench(|| BorderTest::new(&graph, NgModularity).run().unwrap());
+}
+
+#[divan::bench(sample_count = 5)]
+fn borders_of_a_mesh(bencher: Bencher) {
+    let graph = generate::lattice(300).unwrap();
+    bencher.bench(|| BorderTest::new(&graph, NgModularity).run().unwrap());
 }
 
 #[divan::bench(sample_count = 5)]

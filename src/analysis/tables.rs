@@ -42,6 +42,47 @@ impl Table {
         Self::Borders,
     ];
 
+    /// The names of its columns.
+    pub fn headings(self) -> &'static [&'static str] {
+        match self {
+            Self::Communities => &["community", "size", "cohesion", "melting_temperature", "solid"],
+            Self::Nodes => &[
+                "node",
+                "community",
+                "frequency",
+                "alternative",
+                "alternative_frequency",
+                "overlapping",
+            ],
+            Self::Memberships => &["node", "community", "frequency"],
+            Self::Cohesion => &["community", "temperature", "cohesion"],
+            Self::Hierarchy => &["branch", "left", "right", "frequency", "size"],
+            Self::Temperatures => &[
+                "temperature",
+                "scaled_temperature",
+                "modularity",
+                "modularity_error",
+                "heat_capacity",
+                "entropy",
+                "communities",
+                "community_size",
+                "lambda2",
+                "converged",
+            ],
+            Self::Nulls => &["modularity"],
+            Self::Borders => &[
+                "community",
+                "neighbour",
+                "links",
+                "expected_links",
+                "p_value",
+                "blur",
+                "blur_limit",
+                "finding",
+            ],
+        }
+    }
+
     /// A name for its file, such as `nodes.csv`.
     pub fn file_name(self) -> String {
         format!("{self:?}.csv").to_lowercase()
@@ -88,7 +129,7 @@ fn communities(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
         let melting = it.melting_temperature.unwrap_or(MISSING);
         [index as f64, it.size as f64, it.cohesion, melting, it.solid.into()].map(Cell::Number)
     });
-    write_csv(output, &["community", "size", "cohesion", "melting_temperature", "solid"], rows)
+    write_csv(output, Table::Communities.headings(), rows)
 }
 
 fn nodes(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
@@ -99,9 +140,7 @@ fn nodes(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
             [node.community as f64, node.frequency, other, often, node.overlapping.into()];
         named(analysis, index, numbers)
     });
-    let headings =
-        ["node", "community", "frequency", "alternative", "alternative_frequency", "overlapping"];
-    write_csv(output, &headings, rows)
+    write_csv(output, Table::Nodes.headings(), rows)
 }
 
 fn memberships(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
@@ -109,7 +148,7 @@ fn memberships(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
         let memberships = node.memberships.iter();
         memberships.map(move |it| named(analysis, index, [it.community as f64, it.frequency]))
     });
-    write_csv(output, &["node", "community", "frequency"], rows)
+    write_csv(output, Table::Memberships.headings(), rows)
 }
 
 fn cohesion(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
@@ -117,14 +156,14 @@ fn cohesion(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
         let points = analysis.temperatures.iter().zip(&community.cohesion_curve);
         points.map(move |(&at, &cohesion)| [index as f64, at, cohesion].map(Cell::Number))
     });
-    write_csv(output, &["community", "temperature", "cohesion"], rows)
+    write_csv(output, Table::Cohesion.headings(), rows)
 }
 
 fn hierarchy(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
     let rows = (analysis.graph.node_count()..).zip(analysis.hierarchy.merges()).map(|(id, it)| {
         [id as f64, it.left as f64, it.right as f64, it.frequency, it.size as f64].map(Cell::Number)
     });
-    write_csv(output, &["branch", "left", "right", "frequency", "size"], rows)
+    write_csv(output, Table::Hierarchy.headings(), rows)
 }
 
 fn temperatures(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
@@ -144,24 +183,12 @@ fn temperatures(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
         ]
         .map(Cell::Number)
     });
-    let headings = [
-        "temperature",
-        "scaled_temperature",
-        "modularity",
-        "modularity_error",
-        "heat_capacity",
-        "entropy",
-        "communities",
-        "community_size",
-        "lambda2",
-        "converged",
-    ];
-    write_csv(output, &headings, rows)
+    write_csv(output, Table::Temperatures.headings(), rows)
 }
 
 fn nulls(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
     let rows = analysis.significance.null_scores.iter().map(|&score| [Cell::Number(score)]);
-    write_csv(output, &["modularity"], rows)
+    write_csv(output, Table::Nulls.headings(), rows)
 }
 
 fn borders(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
@@ -170,17 +197,7 @@ fn borders(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
         let numbers = [a, b, it.links, it.expected_links, it.p_value, blur, it.blur_limit];
         numbers.map(Cell::Number).into_iter().chain([Cell::Text(it.finding.to_string().into())])
     });
-    let headings = [
-        "community",
-        "neighbour",
-        "links",
-        "expected_links",
-        "p_value",
-        "blur",
-        "blur_limit",
-        "finding",
-    ];
-    write_csv(output, &headings, rows)
+    write_csv(output, Table::Borders.headings(), rows)
 }
 
 fn described(analysis: &Analysis) -> Description<'_> {

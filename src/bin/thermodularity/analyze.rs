@@ -137,18 +137,9 @@ fn is_report(start: &str) -> bool {
     start.starts_with("<!DOCTYPE html><html") && start.contains("<title>Community structure: ")
 }
 
-/// Whether a file starts with a table's first headings, quoted as we do. Later ones may change.
+/// Whether a file has just a table's headings, quoted as we do.
 fn is_table(table: Table, start: &str) -> bool {
-    start.starts_with(match table {
-        Table::Communities => r#""community","size","cohesion""#,
-        Table::Nodes | Table::Memberships => r#""node","community","frequency""#,
-        Table::Cohesion => r#""community","temperature""#,
-        Table::Hierarchy => r#""branch","left","right""#,
-        Table::Temperatures => r#""temperature","scaled_temperature""#,
-        Table::Nulls => r#""modularity""#,
-        Table::Borders => r#""community","neighbour","links""#,
-        _ => return false,
-    })
+    start.lines().next() == Some(&format!(r#""{}""#, table.headings().join(r#"",""#)))
 }
 
 fn fields(analysis: &Analysis) -> Value {

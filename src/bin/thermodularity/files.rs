@@ -31,9 +31,12 @@ struct Output {
 pub struct Checked(Vec<PathBuf>);
 
 impl Files {
-    /// Adds inputs. Standard input is always one.
+    /// Adds inputs: files, or folders of files. Standard input is always one.
     pub fn reads(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        self.inputs.extend(paths.into_iter().map(|path| path.as_ref().into()));
+        for path in paths {
+            let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+            self.inputs.extend(entries.map(|entry| entry.path()).chain([path.as_ref().into()]));
+        }
         self
     }
 
