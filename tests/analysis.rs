@@ -152,12 +152,10 @@ fn distinct_communities_are_solid_at_a_scale_of_their_own() {
         assert_eq!((analysis.verdict, &analysis.distinct.partition), (Verdict::Robust, &truth));
         assert_ne!(analysis.consensus.partition, truth);
         assert!(analysis.distinct_communities.iter().all(|it| it.solid && it.size == size));
-        let mean = analysis.distinct_nodes[..size].iter().map(|it| it.frequency / size as f64);
-        approx::assert_abs_diff_eq!(
-            mean.sum::<f64>(),
-            analysis.distinct_communities[0].cohesion,
-            epsilon = 1e-9
-        );
+        let first = &analysis.distinct_communities[0];
+        assert!(first.melting_temperature.is_some() && *first.cohesion_curve.last().unwrap() < 0.1);
+        let typical = analysis.distinct_nodes.iter().filter(|node| node.frequency > 0.9).count();
+        assert!(10 * typical >= 9 * truth.node_count());
     }
 }
 

@@ -16,8 +16,8 @@ const MELTED: f64 = 0.5;
 /// One community, distinct or of the consensus.
 ///
 /// Its *cohesion* at a temperature is the mean [membership](super::Membership) of its own nodes.
-/// In the consensus, that is the chance that two of its members are together. A lone node has no
-/// company, and its cohesion is given as 0.
+/// In the consensus, that is the chance that two of its members are together. For a distinct
+/// community, it is rescaled so that random draws give 0. A lone node's cohesion is given as 0.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -92,16 +92,20 @@ pub(super) fn communities<const N: usize>(
 pub(super) fn cohesions(groups: &[Vec<usize>], draws: &[Partition], of: Grouping) -> Vec<f64> {
     let mut tally = Tally::new(draws[0].node_count());
     let mut sums = vec![0.0; groups.len()];
+    let grouped: usize = groups.iter().map(Vec::len).filter(|&size| size > 1).sum();
     for draw in draws {
         let sizes = draw.sizes();
         for (members, sum) in groups.iter().zip(&mut sums) {
             members.iter().for_each(|&node| tally.add(draw.labels()[node] as u32, 1.0));
             tally.drain(|drawn, count| {
-                let full = of.full_company(members.len() - 1, sizes[drawn as usize] - 1);
-                *sum += count * (count - 1.0) / full;
+                let (others, companions) = (members.len() - 1, sizes[drawn as usize] - 1);
+                let membership = (count - 1.0) / of.full_company(others, companions);
+                let by_chance = of.chance_membership(others, companions, grouped);
+                *sum += count * (membership - by_chance) / (1.0 - by_chance);
             });
         }
     }
-    let mean = |(sum, members): (f64, &Vec<usize>)| sum / (members.len() * draws.len()) as f64;
+    let mean =
+        |(sum, members): (f64, &Vec<usize>)| sum.max(0.0) / (members.len() * draws.len()) as f64;
     sums.into_iter().zip(groups).map(mean).collect()
 }

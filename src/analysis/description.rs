@@ -31,6 +31,16 @@ impl Grouping {
         };
         needed.max(1) as f64
     }
+
+    /// The membership that such a node gets for nothing, if its companions are picked at random
+    /// among so many `nodes`. Without this, a community that holds most nodes would never melt.
+    pub(super) fn chance_membership(self, others: usize, companions: usize, nodes: usize) -> f64 {
+        let larger = others.max(companions);
+        match self == Self::Distinct && others.min(companions) > 0 && larger + 1 < nodes {
+            true => larger as f64 / (nodes - 1) as f64,
+            false => 0.0,
+        }
+    }
 }
 
 /// One grouping of an analysis, from [`Analysis::description`](super::Analysis::description).
