@@ -105,7 +105,7 @@ impl<'a> Analyzer<'a> {
 
     /// Sets the [temperature](Analysis::temperature) of the consensus, which by default is chosen
     /// from the run. The verdict does not depend on it. One below the
-    /// [lowest sampled](Ensemble::lowest_temperature), where all is frozen, is raised to that.
+    /// [lowest sampled](crate::Ensemble::lowest_temperature), where all is frozen, is raised to it.
     pub fn temperature(self, temperature: f64) -> Self {
         Self { temperature: Some(temperature), ..self }
     }
