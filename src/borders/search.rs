@@ -25,6 +25,9 @@ const STAGE: &str = "testing the borders";
 /// seeds that reach the same optimum give the same answer.
 const SPARE_WORK: usize = 60_000;
 const MOST_ROUNDS: usize = 16;
+/// Merging can bury a community that the optimiser had cut up, so merged groups are split again.
+/// Each attempt is also a chance for luck, so a network that shows no communities gets only one.
+const ATTEMPTS: u64 = 3;
 /// A smaller group has no two parts that could beat chance.
 const FEWEST_TO_SPLIT: usize = 6;
 /// Luck cuts off fragments of up to a few neighbourhoods. So beside the largest community there
@@ -70,11 +73,17 @@ pub(crate) fn find(
         None => {
             let parts = survey.groups(search.split(&context, &survey.groups(start), &|_| true));
             let tried: HashSet<u64> = parts.all.iter().map(|part| part.fingerprint).collect();
-            let merged = survey.merge(parts, true);
-            // Merging can bury a community that the optimiser had cut up.
-            let parts =
-                search.split(&context, &merged, &|group| !tried.contains(&group.fingerprint));
-            survey.merge(survey.groups(place(&context.links, &parts)), true)
+            let mut merged = survey.merge(parts, true);
+            for attempt in 0..ATTEMPTS {
+                let search = Search { seed: seed.wrapping_add(attempt), ..search };
+                let is_new = |group: &Group| !tried.contains(&group.fingerprint);
+                let parts = search.split(&context, &merged, &is_new);
+                merged = survey.merge(survey.groups(place(&context.links, &parts)), true);
+                if !is_more_than_fragments(&merged) {
+                    break;
+                }
+            }
+            merged
         }
     };
     let (partition, borders) = match is_more_than_fragments(&groups) {
