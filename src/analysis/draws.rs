@@ -49,18 +49,8 @@ impl Seating {
                 if is_inert { 2 * host + 1 } else { 2 * labels[host as usize] }
             }))
         };
-        Ok(thin(frequencies.weighted_draws(), count).into_iter().map(seat).collect())
+        Ok(frequencies.thinned(count).map(|draw| seat(&frequencies.labels(draw))).collect())
     }
-}
-
-/// Reads `count` items at even steps along weights that add up to 1. The order is kept.
-pub(super) fn thin<T: Clone>(weighted: impl Iterator<Item = (f64, T)>, count: usize) -> Vec<T> {
-    let (mut kept, mut passed) = (Vec::with_capacity(count), 0.0);
-    for (weight, item) in weighted {
-        passed += weight;
-        kept.resize((passed * count as f64).round() as usize, item);
-    }
-    kept
 }
 
 /// The number of pairs among so many nodes.

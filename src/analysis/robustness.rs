@@ -1,6 +1,5 @@
 //! Whether the partitions that are nearly as good as the best are also alike.
 
-use super::draws::thin;
 use super::scale::Scale;
 use crate::ensemble::Ensemble;
 use crate::error::Result;
@@ -90,7 +89,8 @@ fn bonds(matrix: &ModularityMatrix, ensemble: &Ensemble, temperature: f64) -> Re
     };
     let mut bonds: Vec<Bond> = matrix.links.pairs().filter_map(bond).collect();
     let count = (MOST_COMPARISONS / bonds.len().max(1)).clamp(FEWEST_DRAWS, MOST_DRAWS);
-    for labels in thin(ensemble.frequencies(temperature)?.weighted_draws(), count) {
+    let frequencies = ensemble.frequencies(temperature)?;
+    for labels in frequencies.thinned(count).map(|draw| frequencies.labels(draw)) {
         for Bond { ends: [i, j], cut, .. } in &mut bonds {
             *cut += f64::from(labels[*i as usize] != labels[*j as usize]);
         }

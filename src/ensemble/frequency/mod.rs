@@ -75,9 +75,15 @@ impl<'a> Frequencies<'a> {
         self.by_node().share(i, j, 0..self.draws.len())
     }
 
-    /// The distinct draws, each with its share of all draws.
-    pub(crate) fn weighted_draws(&self) -> impl Iterator<Item = (f64, &'a [u32])> + '_ {
-        distinct(&self.draws)
+    /// The labels of one draw. Draws are listed ladder by ladder, equally many of each.
+    pub(crate) fn labels(&self, draw: usize) -> Vec<u32> {
+        self.draws[draw].to_vec()
+    }
+
+    /// The numbers of `count` evenly spaced draws.
+    pub(crate) fn thinned(&self, count: usize) -> impl ExactSizeIterator<Item = usize> + use<> {
+        let all = self.draws.len();
+        (0..count).map(move |at| (2 * at + 1) * all / (2 * count))
     }
 
     /// By how much the ladders differ on the frequency of a typical link, beyond what so few
@@ -87,7 +93,7 @@ impl<'a> Frequencies<'a> {
         const MOST_LINKS: usize = 4000;
         let (ladders, links) = (self.store.ladders.len(), &self.store.links);
         let length = self.draws.len() / ladders;
-        let independent = self.weighted_draws().count() as f64 / ladders as f64;
+        let independent = distinct(&self.draws).count() as f64 / ladders as f64;
         let (mut excess, mut count, mut shares) = (0.0, 0.0, vec![0.0; ladders]);
         for (i, j, _) in links.pairs().step_by(1 + links.pair_count() / MOST_LINKS) {
             for (ladder, share) in shares.iter_mut().enumerate() {
