@@ -84,7 +84,7 @@ struct Bond {
 
 fn bonds(matrix: &ModularityMatrix, ensemble: &Ensemble, temperature: f64) -> Result<Vec<Bond>> {
     let bond = |(i, j, weight): (usize, usize, f64)| {
-        let weight = ModularityMatrix::affinity(weight, matrix.pull(i), matrix.v[j]);
+        let weight = matrix.link_entry(i, j, weight);
         (weight > 0.0).then_some(Bond { ends: [i as u32, j as u32], weight, cut: 0.0 })
     };
     let mut bonds: Vec<Bond> = matrix.links.pairs().filter_map(bond).collect();

@@ -65,7 +65,7 @@ impl Round {
         let curves = Curves::new(target, rungs, &self.logs.iter().collect::<Vec<&Log>>());
         let snapshots: Vec<_> =
             self.logs.iter_mut().map(|log| std::mem::take(&mut log.snapshots)).collect();
-        let has_snapshots = snapshots.iter().all(|kept| !kept.scores.is_empty());
+        let has_snapshots = snapshots.iter().all(|kept| kept.moments() > 0);
         let tolerance = TOLERANCE * (2.0 * target.range()).min(1.0).max(target.range());
         let is_connected = curves.is_reweighted() && self.is_crossed(target, tolerance);
         let deficit = target.best.modularity - curves.mean(rungs[rungs.len() - 1].beta);

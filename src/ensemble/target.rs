@@ -98,11 +98,5 @@ fn typical(values: impl IntoIterator<Item = f64>) -> f64 {
 
 /// The sum over all pairs of the squared change in Q when the two are joined.
 fn squared_gains(matrix: &ModularityMatrix) -> f64 {
-    let scale = matrix.modularity_per_affinity();
-    let root = (scale * matrix.sigma).sqrt();
-    let powers = |power: i32| matrix.v.iter().map(|v| (root * v).powi(power)).sum::<f64>();
-    let linked = matrix.links.pairs().map(|(i, j, weight)| {
-        scale * weight * scale * (weight - 2.0 * matrix.pull(i) * matrix.v[j])
-    });
-    ((powers(2).powi(2) - powers(4)) / 2.0 + linked.sum::<f64>()).max(0.0)
+    matrix.pair_squares(matrix.modularity_per_affinity().recip())
 }

@@ -1,15 +1,16 @@
 //! A partition under change, for everything that moves nodes one at a time.
 
 use super::matrix::ModularityMatrix;
+use super::null::Volume;
 
-/// The community of each node, and the size and volume (sum of v) of each community.
+/// The community of each node, and the size and volume of each community.
 ///
 /// Labels run from 0 to n, so one is always vacant. Every change takes O(1).
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Assignment {
     labels: Vec<u32>,
     sizes: Vec<u32>,
-    volumes: Vec<f64>,
+    volumes: Vec<Volume>,
     /// All labels, with the `count` that are in use first.
     order: Vec<u32>,
     /// The inverse of `order`.
@@ -34,7 +35,7 @@ impl Assignment {
         let slots = matrix.node_count() + 1;
         refill(&mut self.labels, labels);
         refill(&mut self.sizes, std::iter::repeat_n(0, slots));
-        refill(&mut self.volumes, std::iter::repeat_n(0.0, slots));
+        refill(&mut self.volumes, std::iter::repeat_n(Volume::default(), slots));
         refill(&mut self.order, 0..slots as u32);
         refill(&mut self.positions, 0..slots as u32);
         self.count = 0;
@@ -52,8 +53,14 @@ impl Assignment {
     }
 
     #[inline]
-    pub(crate) fn volume(&self, community: u32) -> f64 {
+    pub(crate) fn volume(&self, community: u32) -> Volume {
         self.volumes[community as usize]
+    }
+
+    /// The volume of the node's community without the node.
+    #[inline]
+    pub(crate) fn volume_around(&self, matrix: &ModularityMatrix, node: usize) -> Volume {
+        self.volume(self.labels[node]) - matrix.null.volume(node)
     }
 
     /// The labels that are in use, in no particular order.
@@ -74,10 +81,10 @@ impl Assignment {
         let community = self.labels[node];
         let slot = community as usize;
         self.sizes[slot] -= 1;
-        self.volumes[slot] -= matrix.v[node];
+        self.volumes[slot] -= matrix.null.volume(node);
         if self.sizes[slot] == 0 {
             // Rounding must not leave an empty community with a volume.
-            self.volumes[slot] = 0.0;
+            self.volumes[slot] = Volume::default();
             self.count -= 1;
             self.swap_to_boundary(community);
         }
@@ -94,7 +101,7 @@ impl Assignment {
         }
         self.labels[node] = community;
         self.sizes[slot] += 1;
-        self.volumes[slot] += matrix.v[node];
+        self.volumes[slot] += matrix.null.volume(node);
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2, ArrayRef1, ArrayView1};
 
+use super::null::{NullTerm, Volume};
 use super::recipe::GeneralizedModularity;
 use crate::error::{Error, Result, check_length, check_node, check_positive};
 use crate::graph::{Graph, Links, dense};
@@ -26,8 +27,7 @@ pub struct ModularityMatrix {
     pub(crate) links: Arc<Links>,
     /// The diagonal of A + W.
     pub(crate) diagonal: Vec<f64>,
-    pub(crate) sigma: f64,
-    pub(crate) v: Vec<f64>,
+    pub(crate) null: NullTerm,
     pub(crate) norm: f64,
 }
 
@@ -59,22 +59,23 @@ impl ModularityMatrix {
             return Err(Error::parameter("the range of Q", extent, requirement));
         }
         let links = Arc::clone(adjacency.links());
-        Ok(Self { links, diagonal: diagonal.to_vec(), sigma, v: parts.v.to_vec(), norm })
+        let null = NullTerm::new(sigma, parts.v.iter().copied());
+        Ok(Self { links, diagonal: diagonal.to_vec(), null, norm })
     }
 
     /// The number of rows, n.
     pub fn node_count(&self) -> usize {
-        self.v.len()
+        self.diagonal.len()
     }
 
     /// The factor σ of the null model.
     pub fn sigma(&self) -> f64 {
-        self.sigma
+        self.null.factors().0
     }
 
     /// The vector v of the null model.
     pub fn v(&self) -> ArrayView1<'_, f64> {
-        ArrayView1::from(&self.v)
+        ArrayView1::from(self.null.factors().1)
     }
 
     /// The number that Q is divided by.
@@ -126,42 +127,46 @@ impl ModularityMatrix {
         let advice = "`dot` multiplies by the matrix without forming it";
         let mut array = dense(&self.links, ArrayView1::from(&self.diagonal), advice)?;
         for ((i, j), entry) in array.indexed_iter_mut() {
-            *entry -= self.pull(i.min(j)) * self.v[i.max(j)];
+            *entry -= self.null.entry(i.min(j), i.max(j));
         }
         Ok(array)
     }
 
     /// Writes M·x into `product`.
     pub(crate) fn multiply(&self, x: &[f64], product: &mut [f64]) {
-        let overlap = self.sigma * self.v().dot(&ArrayView1::from(x));
+        self.null.subtracted_product(&self.diagonal, x, product);
         for (i, entry) in product.iter_mut().enumerate() {
-            let own = self.diagonal[i] * x[i] - overlap * self.v[i];
-            *entry = self.links.row(i).fold(own, |sum, (j, weight)| sum + weight * x[j]);
+            *entry = self.links.row(i).fold(*entry, |sum, (j, weight)| sum + weight * x[j]);
         }
     }
 
-    /// σvᵢ: what each unit of a community's volume costs the node that joins it.
+    /// Mᵢⱼ for two different nodes with a link of this weight, which is their affinity.
     #[inline]
-    pub(crate) fn pull(&self, node: usize) -> f64 {
-        self.sigma * self.v[node]
+    pub(crate) fn link_entry(&self, i: usize, j: usize, weight: f64) -> f64 {
+        weight - self.null.entry(i, j)
     }
 
-    /// The gain formula. Joining a set with weight `links` to a node and this `volume` (its sum of
-    /// v), where the node's [`pull`](Self::pull) is `pull`, raises Q by 2·affinity / norm.
-    /// For two sets, `pull` is σ times the volume of the other one.
-    #[inline]
-    pub(crate) fn affinity(links: f64, pull: f64, volume: f64) -> f64 {
-        links - pull * volume
+    /// Σ (Mᵢⱼ / unit)² over all i < j: the null term's squares, corrected where there is a link.
+    pub(crate) fn pair_squares(&self, unit: f64) -> f64 {
+        let correction = |(i, j, weight): (usize, usize, f64)| {
+            weight / unit * ((weight - 2.0 * self.null.entry(i, j)) / unit)
+        };
+        (self.null.pair_squares(unit) + self.links.pairs().map(correction).sum::<f64>()).max(0.0)
     }
 
-    /// The change in Q for each unit of [`affinity`](Self::affinity).
+    /// The same matrix at `factor` times the resolution.
+    pub(crate) fn at_resolution(&self, factor: f64) -> Self {
+        Self { null: self.null.scaled(factor), ..self.clone() }
+    }
+
+    /// The change in Q for each unit of [affinity](super::Pull::affinity).
     pub(crate) fn modularity_per_affinity(&self) -> f64 {
         2.0 / self.norm
     }
 
     /// Whether the node's row is zero, apart from the diagonal, so that no Q depends on its place.
     pub(crate) fn is_inert(&self, node: usize) -> bool {
-        self.v[node] == 0.0 && self.links.span(node).is_empty()
+        self.null.ignores(node) && self.links.span(node).is_empty()
     }
 
     /// The weight from a node to those of its neighbours that `counts` accepts, without branching.
@@ -178,13 +183,14 @@ impl ModularityMatrix {
     /// Q of a partition that is known to fit.
     pub(crate) fn score(&self, partition: &Partition) -> f64 {
         let labels = partition.labels();
-        let mut communities = vec![(0.0, 0.0); partition.community_count()];
+        let mut communities = vec![(0.0, Volume::default()); partition.community_count()];
         for (node, &label) in labels.iter().enumerate() {
             let (inside, volume) = &mut communities[label];
             *inside += self.diagonal[node] + self.weight_to(node, |j| labels[j] == label);
-            *volume += self.v[node];
+            *volume += self.null.volume(node);
         }
-        let share = |&(inside, volume): &(f64, f64)| inside - self.sigma * volume * volume;
+        let share =
+            |&(inside, volume): &(f64, Volume)| self.null.pull_of(volume).affinity(inside, volume);
         communities.iter().map(share).sum::<f64>() / self.norm
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::matrix::ModularityMatrix;
+use super::null::Volume;
 
 /// A gain below this share of the weight that it cuts is rounding noise.
 const NEGLIGIBLE_GAIN: f64 = 1e-12;
@@ -15,9 +16,9 @@ impl ModularityMatrix {
         nodes: &[usize],
         position: impl Fn(usize) -> Option<usize>,
     ) -> Self {
-        let select = |values: &[f64]| nodes.iter().map(|&node| values[node]).collect();
+        let diagonal = nodes.iter().map(|&node| self.diagonal[node]).collect();
         let links = Arc::new(self.links.restrict(nodes, position));
-        Self { links, diagonal: select(&self.diagonal), v: select(&self.v), ..*self }
+        Self { links, diagonal, null: self.null.restricted(nodes), norm: self.norm }
     }
 
     /// The weight from each node to all others.
@@ -27,9 +28,9 @@ impl ModularityMatrix {
 
     /// The entries of M·1.
     pub(crate) fn row_sums(&self) -> impl Iterator<Item = f64> + '_ {
-        let volume: f64 = self.v.iter().sum();
+        let volume = self.null.total();
         self.strengths().enumerate().map(move |(node, strength)| {
-            self.diagonal[node] + Self::affinity(strength, self.pull(node), volume)
+            self.diagonal[node] + self.null.pull(node).affinity(strength, volume)
         })
     }
 
@@ -41,17 +42,17 @@ impl ModularityMatrix {
     /// The change in Q from dividing the nodes into sides, which are numbered below `count`.
     pub(crate) fn split_gain(&self, sides: &[u32], count: usize) -> f64 {
         // Each side's weight to the earlier ones, and its volume.
-        let mut totals = vec![(0.0, 0.0); count];
+        let mut totals = vec![(0.0, Volume::default()); count];
         for (node, &side) in sides.iter().enumerate() {
             let (links, volume) = &mut totals[side as usize];
-            *volume += self.v[node];
+            *volume += self.null.volume(node);
             if side > 0 {
                 *links += self.weight_to(node, |j| sides[j] < side);
             }
         }
-        let (mut gain, mut cut, mut earlier_volume) = (0.0, 0.0, 0.0);
+        let (mut gain, mut cut, mut earlier_volume) = (0.0, 0.0, Volume::default());
         for (links, volume) in totals {
-            gain -= Self::affinity(links, self.sigma * volume, earlier_volume);
+            gain -= self.null.pull_of(volume).affinity(links, earlier_volume);
             cut += links;
             earlier_volume += volume;
         }

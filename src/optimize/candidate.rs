@@ -23,8 +23,8 @@ impl Candidate {
                 inside += weight * f64::from(labels[neighbour] == home);
                 strength += weight;
             });
-            let others = assignment.volume(home) - matrix.v[node];
-            value += ModularityMatrix::affinity(inside, matrix.pull(node), others) / 2.0;
+            let others = assignment.volume_around(matrix, node);
+            value += matrix.null.pull(node).affinity(inside, others) / 2.0;
         }
         Self { labels, value, ceiling: strength / 2.0 }
     }

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::modularity::ModularityMatrix;
+use crate::modularity::{Pull, Volume};
 
 /// Gains that differ by less than this share of their terms are equal, and the earlier one wins.
 /// So moves cannot go round in circles, and the unit of weight changes no decision.
@@ -14,22 +14,22 @@ pub(super) struct Choice {
     pub(super) affinity: f64,
     /// The next best affinity. Being alone, at zero, is always possible.
     runner_up: f64,
-    pull: f64,
+    pull: Pull,
     /// What rounding in the volumes can add to an affinity.
     slack: f64,
 }
 
 impl Choice {
-    /// Starts from `community`, for a node with this `pull` in a matrix with this sum of v.
+    /// Starts from `community`, for a node with this `pull` in a matrix with this total volume.
     #[inline]
-    pub(super) fn new(community: u32, affinity: f64, pull: f64, total_volume: f64) -> Self {
-        Self { community, affinity, runner_up: 0.0, pull, slack: TIE * pull * total_volume }
+    pub(super) fn new(community: u32, affinity: f64, pull: Pull, total_volume: Volume) -> Self {
+        Self { community, affinity, runner_up: 0.0, pull, slack: TIE * pull.bound(total_volume) }
     }
 
     /// Offers a community, to which the node has the weight `links`.
     #[inline]
-    pub(super) fn offer(&mut self, community: u32, links: f64, volume: f64) {
-        let affinity = ModularityMatrix::affinity(links, self.pull, volume);
+    pub(super) fn offer(&mut self, community: u32, links: f64, volume: Volume) {
+        let affinity = self.pull.affinity(links, volume);
         let is_better = affinity - (self.slack + TIE * links) > self.affinity;
         self.community = select_unpredictable(is_better, community, self.community);
         // Unlike `min` and `max`, which look for NaN, each of these is one instruction.

@@ -6,22 +6,7 @@ use std::sync::Arc;
 use super::choice::Choice;
 use super::order::fetch;
 use crate::graph::Links;
-use crate::modularity::{ModularityMatrix, Tally};
-
-/// Numbers the labels, none above their count, from 0 in order of first appearance.
-/// Returns how many differ.
-pub(super) fn renumber(labels: &mut [u32]) -> usize {
-    const UNSEEN: u32 = u32::MAX;
-    let (mut numbers, mut count) = (vec![UNSEEN; labels.len() + 1], 0);
-    for label in labels {
-        let number = &mut numbers[*label as usize];
-        let is_new = *number == UNSEEN;
-        *number = count.min(*number);
-        count += u32::from(is_new);
-        *label = *number;
-    }
-    count as usize
-}
+use crate::modularity::{ModularityMatrix, Tally, Volume};
 
 /// Sorts `nodes` stably by a key below `keys`. Also returns where each key starts, and the end.
 pub(super) fn group(
@@ -51,10 +36,10 @@ pub(super) fn clusters_within(
     order: &[u32],
     tally: &mut Tally,
 ) -> Vec<u32> {
-    let total_volume = matrix.v().sum();
+    let total_volume = matrix.null.total();
     // A node's community and its cluster lie side by side, because they are read together.
     let mut places: Vec<(u32, u32)> = labels.iter().copied().zip(0..).collect();
-    let mut volumes = matrix.v.clone();
+    let mut volumes: Vec<Volume> = matrix.null.volumes().collect();
     let mut alone = vec![true; labels.len()];
     for position in 0..order.len() {
         let node = fetch(matrix, order, position);
@@ -68,11 +53,11 @@ pub(super) fn clusters_within(
             select_unpredictable(community == home, cluster, own)
         });
         tally.take(own);
-        let mut choice = Choice::new(own, 0.0, matrix.pull(node), total_volume);
+        let mut choice = Choice::new(own, 0.0, matrix.null.pull(node), total_volume);
         tally.drain(|cluster, links| choice.offer(cluster, links, volumes[cluster as usize]));
         places[node].1 = choice.community;
-        volumes[node] = 0.0;
-        volumes[choice.community as usize] += matrix.v[node];
+        volumes[node] = Volume::default();
+        volumes[choice.community as usize] += matrix.null.volume(node);
         alone[choice.community as usize] = false;
     }
     places.iter().map(|&(_, cluster)| cluster).collect()
@@ -99,13 +84,12 @@ impl Coarse {
         let room = (2 * fine.links.pair_count()).min(count.saturating_mul(count));
         let (mut neighbours, mut weights) = (Vec::with_capacity(room), Vec::with_capacity(room));
         let mut offsets = vec![0; count + 1];
-        let (mut diagonal, mut v) = (vec![0.0; count], vec![0.0; count]);
+        let mut diagonal = vec![0.0; count];
         for cluster in 0..count {
             for position in starts[cluster]..starts[cluster + 1] {
                 let node = fetch(fine, &members, position as usize);
                 tally.add_links(&fine.links, node, |neighbour| clusters[neighbour]);
                 diagonal[cluster] += fine.diagonal[node];
-                v[cluster] += fine.v[node];
             }
             diagonal[cluster] += tally.weight(cluster as u32);
             tally.drain(|other, weight| {
@@ -117,7 +101,8 @@ impl Coarse {
             offsets[cluster + 1] = neighbours.len();
         }
         let links = Arc::new(Links::from_rows(offsets, neighbours, weights));
-        let matrix = ModularityMatrix { links, diagonal, sigma: fine.sigma, v, norm: fine.norm };
+        let null = fine.null.coarsened(&clusters, count);
+        let matrix = ModularityMatrix { links, diagonal, null, norm: fine.norm };
         Self { matrix, clusters }
     }
 

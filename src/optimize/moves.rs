@@ -4,7 +4,7 @@ use rand::Rng as _;
 
 use super::choice::{Choice, TIE};
 use super::order::fetch;
-use crate::modularity::{Assignment, ModularityMatrix, Tally};
+use crate::modularity::{Assignment, ModularityMatrix, Tally, Volume};
 use crate::random::Random;
 
 /// Moves set off further moves. Later waves than this gain less than moving clusters does.
@@ -16,7 +16,7 @@ pub(super) struct Climate {
     /// The mean loss that a node accepts to leave its community, as a share of the root of the
     /// sum of squares of its links to others. That suits every level and every unit of weight.
     pub(super) heat: f64,
-    /// A factor on σ. Above 1, communities stay smaller, and gains are not those of Q.
+    /// A factor on the null term. Above 1, communities stay smaller, and gains are not those of Q.
     pub(super) resolution: f64,
 }
 
@@ -35,7 +35,7 @@ pub(super) struct Mover {
     urges: Vec<f64>,
     /// The nodes that wait for the next wave.
     woken: Vec<u32>,
-    total_volume: f64,
+    total_volume: Volume,
 }
 
 impl Mover {
@@ -47,7 +47,7 @@ impl Mover {
             leads: vec![0.0; nodes],
             urges: vec![0.0; nodes],
             woken: Vec::new(),
-            total_volume: matrix.v().sum(),
+            total_volume: matrix.null.total(),
         }
     }
 
@@ -107,10 +107,10 @@ impl Mover {
                 self.urges[node] =
                     climate.heat * exponential(random) * f64::sqrt(squares) * matrix.norm;
             }
-            let pull = climate.resolution * matrix.pull(node);
-            let others = self.assignment.volume(home) - matrix.v[node];
-            let staying = ModularityMatrix::affinity(strength - outside, pull, others);
-            let slack = TIE * (strength + pull * self.total_volume);
+            let pull = matrix.null.pull(node).scaled(climate.resolution);
+            let others = self.assignment.volume_around(matrix, node);
+            let staying = pull.affinity(strength - outside, others);
+            let slack = TIE * (strength + pull.bound(self.total_volume));
             self.leads[node] = staying - self.urges[node] - outside + slack;
         }
     }
@@ -120,14 +120,14 @@ impl Mover {
     fn visit(&mut self, matrix: &ModularityMatrix, node: usize, resolution: f64) -> f64 {
         let Self { assignment, tally, .. } = self;
         let labels = assignment.labels();
-        let (home, pull) = (labels[node], resolution * matrix.pull(node));
+        let (home, pull) = (labels[node], matrix.null.pull(node).scaled(resolution));
         tally.add_links(&matrix.links, node, |neighbour| labels[neighbour]);
-        let others = assignment.volume(home) - matrix.v[node];
-        let staying = ModularityMatrix::affinity(tally.take(home), pull, others);
+        let others = assignment.volume_around(matrix, node);
+        let staying = pull.affinity(tally.take(home), others);
         let urge = std::mem::take(&mut self.urges[node]);
         let mut choice = Choice::new(home, staying - urge, pull, self.total_volume);
         if choice.affinity < 0.0 && assignment.size(home) > 1 {
-            choice.offer(assignment.vacant(), 0.0, 0.0);
+            choice.offer(assignment.vacant(), 0.0, Volume::default());
         }
         tally
             .drain(|community, links| choice.offer(community, links, assignment.volume(community)));

@@ -1,10 +1,11 @@
 //! One cycle of moves, from single nodes up to whole communities and back down.
 
 use super::budget::Budget;
-use super::coarsen::{Coarse, clusters_within, renumber};
+use super::coarsen::{Coarse, clusters_within};
 use super::moves::{Climate, Mover};
 use super::order::{hubs_last, shuffled};
 use crate::modularity::ModularityMatrix;
+use crate::partition::renumber;
 use crate::random::Random;
 
 /// Levels shrink geometrically. This only bounds the recursion on a contrived graph.

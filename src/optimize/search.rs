@@ -6,11 +6,12 @@ use rayon::prelude::*;
 use super::Effort;
 use super::budget::Budget;
 use super::candidate::Candidate;
-use super::coarsen::{Coarse, renumber};
+use super::coarsen::Coarse;
 use super::multilevel::Climber;
 use super::schedule::{HEAT, SHORT_CYCLES, size};
 use crate::modularity::ModularityMatrix;
 use crate::partition::Partition;
+use crate::partition::renumber;
 use crate::random::stream;
 
 /// The climbers of a search by rounds, whose result must not depend on the threads.

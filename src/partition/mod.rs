@@ -121,3 +121,18 @@ impl From<Partition> for Vec<usize> {
         partition.labels
     }
 }
+
+/// Numbers the labels, none above their count, from 0 in order of first appearance.
+/// Returns how many differ.
+pub(crate) fn renumber(labels: &mut [u32]) -> usize {
+    const UNSEEN: u32 = u32::MAX;
+    let (mut numbers, mut count) = (vec![UNSEEN; labels.len() + 1], 0);
+    for label in labels {
+        let number = &mut numbers[*label as usize];
+        let is_new = *number == UNSEEN;
+        *number = count.min(*number);
+        count += u32::from(is_new);
+        *label = *number;
+    }
+    count as usize
+}

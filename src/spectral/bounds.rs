@@ -55,18 +55,20 @@ pub fn modularity_bounds(matrix: &ModularityMatrix) -> Result<ModularityBounds> 
     Ok(ModularityBounds { leading, corrected, normalized })
 }
 
-/// An operator with row and column i multiplied by √(Σv / vᵢ).
+/// An operator with row and column i multiplied by the root of the total volume over node i's.
 struct Normalized<'m> {
-    operator: &'m Operator<'m>,
+    operator: &'m Operator,
     factors: Vec<f64>,
     magnitude: f64,
 }
 
 impl<'m> Normalized<'m> {
-    fn new(matrix: &ModularityMatrix, operator: &'m Operator<'m>) -> Option<Self> {
-        let volume = matrix.v().sum();
-        let square = |node| if matrix.is_inert(node) { 0.0 } else { volume / matrix.v[node] };
-        let term = |(node, strength)| square(node) * (strength + matrix.pull(node) * volume);
+    fn new(matrix: &ModularityMatrix, operator: &'m Operator) -> Option<Self> {
+        let (null, volume) = (&matrix.null, matrix.null.total());
+        let square = |node| {
+            if matrix.is_inert(node) { 0.0 } else { volume.size() / null.volume(node).size() }
+        };
+        let term = |(node, strength)| square(node) * (strength + null.pull(node).bound(volume));
         let terms: Vec<f64> = matrix.strengths().enumerate().map(term).collect();
         let magnitude = 2.0 * terms.iter().copied().fold(0.0, f64::max);
         let factors = (0..matrix.node_count()).map(|node| square(node).sqrt()).collect();

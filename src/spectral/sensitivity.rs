@@ -95,10 +95,7 @@ impl Change {
             }
         }
         let diagonal = &ArrayView1::from(&new.diagonal) - &ArrayView1::from(&old.diagonal);
-        let (overlap, growth) = (old.v().dot(x), (&new.v() - &old.v()).dot(x));
-        change.form += diagonal.dot(&x.pow2())
-            - (new.sigma - old.sigma) * overlap * overlap
-            - new.sigma * growth * (2.0 * overlap + growth);
+        change.form += diagonal.dot(&x.pow2()) - new.null.change_from(&old.null, &x.to_vec());
         change
     }
 }

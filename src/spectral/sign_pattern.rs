@@ -42,31 +42,17 @@ pub fn sign_pattern(matrix: &ModularityMatrix, set: &[usize]) -> Result<SignPatt
     }
     let nodes = signs.len() as f64;
     let strongest = matrix.strengths().fold(0.0, f64::max);
-    let (adjacency, null_model) = sizes(strongest, &matrix.diagonal, matrix.sigma, &matrix.v);
+    let (adjacency, null_model) = sizes(strongest, &matrix.diagonal, &matrix.null);
     let unit = adjacency + null_model;
 
-    let diagonal = |node: usize| matrix.diagonal[node] - matrix.pull(node) * matrix.v[node];
+    let diagonal = |node: usize| matrix.diagonal[node] - matrix.null.entry(node, node);
     let trace: f64 = (0..signs.len()).map(diagonal).sum();
     let centred = (0..signs.len()).map(|node| ((diagonal(node) - trace / nodes) / unit).powi(2));
-    let squares = centred.sum::<f64>() + off_diagonal_squares(matrix, unit);
+    let squares = centred.sum::<f64>() + 2.0 * matrix.pair_squares(unit);
 
     let alignment = signs.dot(&matrix.dot(&signs)?) - trace;
     let threshold = ((nodes - 1.0) * (nodes - 2.0) * squares).sqrt() * unit;
     // The squares cancel, so rounding can cost the threshold half of its digits.
     let holds = alignment > threshold + 1e-7 * nodes * unit;
     Ok(SignPattern { alignment, threshold, holds })
-}
-
-/// Σ (Mᵢⱼ / unit)² over all i ≠ j: the null model's squares, corrected where there is a link.
-fn off_diagonal_squares(matrix: &ModularityMatrix, unit: f64) -> f64 {
-    let (mut sum, mut earlier) = (0.0, 0.0);
-    for (node, v) in matrix.v.iter().enumerate() {
-        let expected_loop = matrix.pull(node) * v / unit;
-        sum += expected_loop * earlier;
-        earlier += expected_loop;
-    }
-    for (i, j, weight) in matrix.links.pairs() {
-        sum += weight / unit * ((weight - 2.0 * matrix.pull(i) * matrix.v[j]) / unit);
-    }
-    2.0 * sum.max(0.0)
 }

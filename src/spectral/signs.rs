@@ -21,7 +21,7 @@ pub(super) fn zero_threshold(operator: &Operator, pair: &Eigenpair) -> f64 {
 /// Makes vᵀx positive or, if it is zero, the first entry that is not.
 pub(super) fn orient(operator: &Operator, x: &mut Array1<f64>, zero: f64) {
     // A heavy null model makes vᵀx and its error small, but its sign matters no less.
-    let mean = operator.v().dot(x) / operator.v().sum() * operator.null_model_weight();
+    let mean = operator.mean(&x.to_vec()) * operator.null_model_weight();
     let mut deciders = std::iter::once(mean).chain(x.iter().copied());
     if deciders.find(|value| value.abs() > zero).is_some_and(|value| value < 0.0) {
         x.mapv_inplace(|entry| -entry);

@@ -6,7 +6,7 @@ use super::Mixture;
 use super::anchor::anchor;
 use super::integrate::CaloricCurve;
 use super::reweight::Density;
-use crate::ensemble::ladder::{Log, Snapshots};
+use crate::ensemble::ladder::Log;
 use crate::ensemble::math::scatter;
 use crate::ensemble::record::{Block, Moments, moments, pool};
 use crate::ensemble::rung::Rung;
@@ -153,10 +153,10 @@ impl Curves {
         })
     }
 
-    /// What [`sample_weights`](Self::sample_weights) needs to know about these snapshots.
-    pub(crate) fn log_multiples(&self, snapshots: &Snapshots) -> Vec<f64> {
+    /// What [`sample_weights`](Self::sample_weights) needs to know about samples with these scores.
+    pub(crate) fn log_multiples(&self, scores: &[f64]) -> Vec<f64> {
         match &self.pooled().model {
-            Model::Reweighted(density) => density.log_multiples(&snapshots.scores),
+            Model::Reweighted(density) => density.log_multiples(scores),
             Model::Integrated(_) => Vec::new(),
         }
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::laplacian::{Laplacian, STAGE, centred};
-use super::{Frequencies, distinct};
+use super::{Frequencies, Snapshot, distinct};
 use crate::ensemble::estimate::Estimate;
 use crate::error::{Error, Result};
 use crate::job::Monitor;
@@ -94,12 +94,13 @@ impl Frequencies<'_> {
     }
 
     /// The blocks of the active nodes between which these draws have frequency 0.
-    fn blocks(&self, draws: &[&[u32]]) -> Partition {
+    fn blocks(&self, draws: &[&Snapshot]) -> Partition {
         const UNSEEN: u32 = u32::MAX;
         let active = &self.store.active;
         let mut parents: Vec<u32> = (0..active.len() as u32).collect();
         let (mut firsts, mut count) = (vec![UNSEEN; self.store.nodes + 1], active.len());
-        for (_, labels) in distinct(draws) {
+        for (_, draw) in distinct(draws) {
+            let labels = draw.to_vec();
             firsts.fill(UNSEEN);
             for (at, &node) in (0..).zip(active) {
                 let first = &mut firsts[labels[node] as usize];

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ndarray::Array2;
 
+use super::snapshots::{Label, Snapshot, with_labels};
 use super::{Frequencies, distinct};
 use crate::error::Result;
 use crate::job::Monitor;
@@ -20,7 +21,7 @@ const MOST_DENSE: usize = 2000;
 enum Matrix<'a> {
     /// Used only where it is not much larger than the draws themselves.
     Dense(Array2<f64>),
-    Draws(Vec<(f64, &'a [u32])>),
+    Draws(Vec<(f64, &'a Snapshot)>),
 }
 
 pub(super) struct Laplacian<'a> {
@@ -87,15 +88,13 @@ impl<'a> Laplacian<'a> {
         };
         // Each draw adds to every node the sum of x over its community.
         let (mut product, mut sums) = (vec![0.0; x.len()], vec![0.0; self.labels]);
-        for &(weight, labels) in draws {
-            let slots = || self.nodes.iter().map(|&node| labels[node] as usize);
-            slots().zip(x).for_each(|(slot, x)| sums[slot] += x);
-            slots().zip(&mut product).for_each(|(slot, entry)| *entry += weight * sums[slot]);
-            if 8 * x.len() > sums.len() {
-                sums.fill(0.0);
-            } else {
-                slots().for_each(|slot| sums[slot] = 0.0);
-            }
+        for &(weight, draw) in draws {
+            with_labels!(&draw.labels, labels => {
+                let slots = || self.nodes.iter().map(|&node| labels[node].index());
+                slots().zip(x).for_each(|(slot, x)| sums[slot] += x);
+                slots().zip(&mut product).for_each(|(slot, entry)| *entry += weight * sums[slot]);
+            });
+            sums[..draw.communities].fill(0.0);
         }
         product
     }

@@ -3,6 +3,7 @@
 mod fiedler;
 mod laplacian;
 mod pairs;
+mod snapshots;
 mod store;
 
 use std::sync::OnceLock;
@@ -13,6 +14,7 @@ use crate::error::{Result, check_length, check_node};
 use crate::graph::{Graph, check_dense};
 use crate::partition::Partition;
 use pairs::ByNode;
+pub(super) use snapshots::{Snapshot, Snapshots};
 pub(super) use store::Store;
 
 /// Partitions drawn from the ensemble at one temperature, and the frequency matrix F that they
@@ -22,15 +24,15 @@ pub(super) use store::Store;
 /// their true shares. A partition may be drawn more than once. With s draws, memory is O(s·n).
 pub struct Frequencies<'a> {
     store: &'a Store,
-    /// The labels of each draw, ladder by ladder. Repeats are next to each other.
-    draws: Vec<&'a [u32]>,
+    /// The draws, ladder by ladder. Repeats are next to each other.
+    draws: Vec<&'a Snapshot>,
     by_node: OnceLock<ByNode>,
 }
 
 impl<'a> Frequencies<'a> {
     /// The drawn partitions, to measure what you like. They all have the same weight.
     pub fn partitions(&self) -> impl ExactSizeIterator<Item = Partition> + '_ {
-        self.draws.iter().map(|labels| Partition::from_indices(labels.iter().copied()))
+        self.draws.iter().map(|draw| Partition::from_indices(draw.to_vec()))
     }
 
     /// Fᵢⱼ, in O(s). It is 1 if i = j.
@@ -108,11 +110,11 @@ impl<'a> Frequencies<'a> {
     }
 
     fn by_node(&self) -> &ByNode {
-        self.by_node.get_or_init(|| ByNode::new(&self.draws))
+        self.by_node.get_or_init(|| ByNode::new(&self.draws, self.store.nodes))
     }
 }
 
-fn distinct<'a>(draws: &[&'a [u32]]) -> impl Iterator<Item = (f64, &'a [u32])> {
+fn distinct<'a>(draws: &[&'a Snapshot]) -> impl Iterator<Item = (f64, &'a Snapshot)> {
     let repeats = draws.chunk_by(|a, b| std::ptr::eq(*a, *b));
     repeats.map(|repeats| (repeats.len() as f64 / draws.len() as f64, repeats[0]))
 }

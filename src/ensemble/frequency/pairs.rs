@@ -6,23 +6,22 @@ use fearless_simd::{Level, dispatch};
 use ndarray::Array2;
 use rayon::prelude::*;
 
-/// Draws are turned this many at a time, so that each write fills a cache line.
-const BAND: usize = 16;
+use super::snapshots::{Label, Labels, Snapshot, with_labels};
+
+/// Nodes are turned this many at a time, so that their rows stay in the cache.
+const BAND: usize = 64;
 
 /// The labels of all draws, node by node.
 pub(super) struct ByNode {
-    labels: Vec<u32>,
+    labels: Labels,
     draws: usize,
 }
 
 impl ByNode {
-    pub(super) fn new(draws: &[&[u32]]) -> Self {
-        let mut labels = vec![0; draws.len() * draws[0].len()];
-        for (band, rows) in draws.chunks(BAND).enumerate() {
-            for (node, own) in labels.chunks_exact_mut(draws.len()).enumerate() {
-                own[band * BAND..].iter_mut().zip(rows).for_each(|(label, row)| *label = row[node]);
-            }
-        }
+    pub(super) fn new(draws: &[&Snapshot], nodes: usize) -> Self {
+        let most = draws.iter().map(|draw| draw.communities).max().unwrap_or(0);
+        let mut labels = Labels::zeros(draws.len() * nodes, most);
+        with_labels!(&mut labels, rows => transpose(draws, rows));
         Self { labels, draws: draws.len() }
     }
 
@@ -48,12 +47,29 @@ impl ByNode {
 
     #[inline(always)]
     fn count(&self, i: usize, j: usize, draws: Range<usize>) -> f64 {
-        let first = &self.labels[i * self.draws..][draws.clone()];
-        let second = &self.labels[j * self.draws..][draws];
-        let mut together: u32 = 0;
-        for (a, b) in first.iter().zip(second) {
-            together = together.wrapping_add(u32::from(a == b));
-        }
-        f64::from(together) / first.len() as f64
+        with_labels!(&self.labels, rows => {
+            agreement(&rows[i * self.draws..][draws.clone()], &rows[j * self.draws..][draws])
+        })
     }
+}
+
+fn transpose<L: Label>(draws: &[&Snapshot], rows: &mut [L]) {
+    for (band, rows) in rows.chunks_mut(BAND * draws.len()).enumerate() {
+        for (column, draw) in draws.iter().enumerate() {
+            with_labels!(&draw.labels, labels => {
+                for (row, label) in rows.chunks_exact_mut(draws.len()).zip(&labels[band * BAND..]) {
+                    row[column] = L::narrow(label.index());
+                }
+            });
+        }
+    }
+}
+
+#[inline(always)]
+fn agreement<L: Label>(first: &[L], second: &[L]) -> f64 {
+    let mut together: u32 = 0;
+    for (a, b) in first.iter().zip(second) {
+        together = together.wrapping_add(u32::from(a == b));
+    }
+    f64::from(together) / first.len() as f64
 }

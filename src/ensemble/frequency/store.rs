@@ -2,9 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Frequencies;
+use super::{Frequencies, Snapshots};
 use crate::ensemble::estimate::Curves;
-use crate::ensemble::ladder::Snapshots;
 use crate::graph::Links;
 use crate::modularity::ModularityMatrix;
 
@@ -21,13 +20,17 @@ pub(crate) struct Store {
 
 pub(super) struct Kept {
     snapshots: Snapshots,
+    scores: Vec<f64>,
     log_multiples: Vec<f64>,
 }
 
 impl Store {
     pub(crate) fn new(matrix: &ModularityMatrix, curves: &Curves, ladders: Vec<Snapshots>) -> Self {
         let nodes = matrix.node_count();
-        let keep = |snapshots| Kept { log_multiples: curves.log_multiples(&snapshots), snapshots };
+        let keep = |snapshots: Snapshots| {
+            let scores = snapshots.scores();
+            Kept { log_multiples: curves.log_multiples(&scores), scores, snapshots }
+        };
         Self {
             nodes,
             links: Arc::clone(&matrix.links),
@@ -39,14 +42,14 @@ impl Store {
     /// Systematic resampling: each ladder's weights are laid end to end, and read at even steps.
     pub(crate) fn draw(&self, curves: &Curves, beta: f64) -> Frequencies<'_> {
         let mut draws = Vec::new();
-        for Kept { snapshots, log_multiples } in &self.ladders {
-            let weights = curves.sample_weights(beta, &snapshots.scores, log_multiples);
+        for Kept { snapshots, scores, log_multiples } in &self.ladders {
+            let weights = curves.sample_weights(beta, scores, log_multiples);
             let count = DRAWS_PER_SNAPSHOT * weights.len() / curves.betas.len();
             let (total, first): (f64, usize) = (weights.iter().sum(), draws.len());
             let mut passed = 0.0;
-            for (labels, weight) in snapshots.labels.chunks_exact(self.nodes).zip(&weights) {
+            for (snapshot, weight) in snapshots.iter().zip(&weights) {
                 passed += weight;
-                draws.resize(first + (passed / total * count as f64 + 0.5) as usize, labels);
+                draws.resize(first + (passed / total * count as f64 + 0.5) as usize, snapshot);
             }
         }
         Frequencies { store: self, draws, by_node: OnceLock::new() }

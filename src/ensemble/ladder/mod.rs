@@ -9,6 +9,7 @@ pub(super) use shortcuts::lift_stragglers;
 use rand::Rng as _;
 use rayon::prelude::*;
 
+use super::frequency::{Snapshot, Snapshots};
 use super::lanes::{LANES, Pack, Proposal};
 use super::math::accepts;
 use super::moves::{Mover, Outcomes, Replica};
@@ -41,13 +42,6 @@ pub(crate) struct Log {
     pub(super) summits: [u64; 2],
     /// The last partition on the coldest rung.
     pub(super) coldest: Option<Partition>,
-}
-
-/// The partitions on all rungs at a few moments, in the order moment, rung, node.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Snapshots {
-    pub(super) labels: Vec<u32>,
-    pub(super) scores: Vec<f64>,
 }
 
 /// The end of the ladder that a replica touched last, once it has been to the hot one.
@@ -278,11 +272,15 @@ impl Ladder {
     }
 
     fn take_snapshot(&mut self, target: &Target) {
-        for &replica in &self.replicas {
-            let (pack, lane) = (&self.packs[replica / LANES], replica % LANES);
-            self.log.snapshots.labels.extend(pack.labels(lane));
-            self.log.snapshots.scores.push(settled(target, pack.scores[lane]));
-        }
+        let snapshot = |&replica: &usize| {
+            let (pack, lane) = self.locate(replica);
+            Snapshot::new(
+                &pack.labels(lane).collect::<Vec<u32>>(),
+                settled(target, pack.scores[lane]),
+            )
+        };
+        let moment = self.replicas.iter().map(snapshot).collect();
+        self.log.snapshots.push(moment);
     }
 
     fn seat(&mut self, plan: &Plan, rung: usize) {

@@ -42,8 +42,9 @@ impl Couplings {
     pub(crate) fn new(matrix: &ModularityMatrix) -> Self {
         let strengths: Vec<f64> =
             (0..matrix.node_count()).map(|node| matrix.links.row(node).strength()).collect();
-        let total_volume: f64 = matrix.v.iter().sum();
-        let extent = strengths.iter().sum::<f64>().max(matrix.sigma * total_volume * total_volume);
+        let (sigma, v) = matrix.null.factors();
+        let total_volume: f64 = v.iter().sum();
+        let extent = strengths.iter().sum::<f64>().max(sigma * total_volume * total_volume);
         // A power of two, so that whole degrees stay exact.
         let volume_unit = (total_volume / f64::from(WHOLE)).log2().ceil().exp2();
 
@@ -58,9 +59,9 @@ impl Couplings {
             });
             Node {
                 row: matrix.links.span(node),
-                volume: ((matrix.v[node] / volume_unit).round() as u32).max(1),
+                volume: ((v[node] / volume_unit).round() as u32).max(1),
                 strength: 2.0 * strength / extent,
-                pull: (2.0 * matrix.pull(node) * volume_unit / extent) as f32,
+                pull: (2.0 * (sigma * v[node]) * volume_unit / extent) as f32,
             }
         };
         let nodes = strengths.iter().enumerate().map(|(node, &sum)| convert(node, sum)).collect();
@@ -69,7 +70,7 @@ impl Couplings {
             entries,
             unit: extent / matrix.norm,
             trace: matrix.diagonal.iter().sum::<f64>() / matrix.norm,
-            crowding: matrix.sigma * volume_unit * volume_unit / matrix.norm,
+            crowding: sigma * volume_unit * volume_unit / matrix.norm,
         }
     }
 

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::{NODE_WORK, Outcome, Replica};
-use crate::modularity::ModularityMatrix;
+use crate::modularity::{ModularityMatrix, Volume};
 
 const END: u32 = u32::MAX;
 /// A move counts as useful if it carries at least this many nodes.
@@ -117,7 +117,7 @@ impl MergeSplit {
     fn divide(&mut self, replica: &mut Replica, retrace: Option<u32>) -> Division {
         let (matrix, beta) = (replica.matrix, replica.proposal_beta());
         self.nodes.iter().for_each(|&node| self.places[node as usize] = Place::Queued);
-        let (mut volumes, mut cut) = ([0.0; 2], 0.0);
+        let (mut volumes, mut cut) = ([Volume::default(); 2], 0.0);
         let (mut log_chance, mut normaliser) = (0.0, 1.0);
         for (turn, node) in self.nodes.iter().map(|&node| node as usize).enumerate() {
             let links = matrix.links.row(node).fold([0.0; 2], |links, (neighbour, weight)| {
@@ -126,9 +126,8 @@ impl MergeSplit {
             });
             let mut side = turn;
             if turn >= 2 {
-                let [a, b] = [0, 1].map(|side| {
-                    ModularityMatrix::affinity(links[side], matrix.pull(node), volumes[side])
-                });
+                let [a, b] =
+                    [0, 1].map(|side| matrix.null.pull(node).affinity(links[side], volumes[side]));
                 let (favoured, log_odds) = (usize::from(b > a), -beta * (b - a).abs());
                 let odds = log_odds.exp();
                 side = match retrace {
@@ -144,10 +143,10 @@ impl MergeSplit {
                 }
             }
             self.places[node] = [Place::First, Place::Second][side];
-            volumes[side] += matrix.v[node];
+            volumes[side] += matrix.null.volume(node);
             cut += links[1 - side];
         }
-        let affinity = ModularityMatrix::affinity(cut, matrix.sigma * volumes[0], volumes[1]);
+        let affinity = matrix.null.pull_of(volumes[0]).affinity(cut, volumes[1]);
         Division { affinity, log_chance: log_chance - normaliser.ln() }
     }
 

@@ -9,7 +9,7 @@ use rand::seq::SliceRandom;
 
 use super::{Outcome, Replica};
 use crate::ensemble::math::log_add;
-use crate::modularity::{ModularityMatrix, Tally};
+use crate::modularity::{ModularityMatrix, Tally, Volume};
 use crate::partition::Partition;
 
 /// Smaller communities melt and freeze by single moves.
@@ -51,14 +51,14 @@ impl Community {
 
 /// The Q that each node would lose by leaving its community to be alone.
 pub(crate) fn bindings(matrix: &ModularityMatrix, partition: &Partition) -> Vec<f64> {
-    let (labels, mut volumes) = (partition.labels(), vec![0.0; partition.community_count()]);
-    labels.iter().zip(matrix.v.iter()).for_each(|(&label, v)| volumes[label] += v);
+    let labels = partition.labels();
+    let volumes =
+        matrix.null.community_volumes(labels.iter().copied(), partition.community_count());
     let binding = |node: usize| {
         let inside = matrix.links.row(node).filter(|&(j, _)| labels[j] == labels[node]);
         let (links, others) =
-            (inside.map(|link| link.1).sum(), volumes[labels[node]] - matrix.v[node]);
-        ModularityMatrix::affinity(links, matrix.pull(node), others)
-            * matrix.modularity_per_affinity()
+            (inside.map(|link| link.1).sum(), volumes[labels[node]] - matrix.null.volume(node));
+        matrix.null.pull(node).affinity(links, others) * matrix.modularity_per_affinity()
     };
     (0..labels.len()).map(binding).collect()
 }
@@ -126,28 +126,22 @@ impl Regrowth {
 
     fn grow(&mut self, replica: &mut Replica, growth: Growth) -> Path {
         let (matrix, beta) = (replica.matrix, replica.proposal_beta());
-        let mut lifted_volume = 0.0;
+        let mut lifted_volume = Volume::default();
         for node in self.nodes.iter().map(|&node| node as usize) {
             replica.assignment.leave(matrix, node);
             self.is_lifted[node] = true;
-            lifted_volume += matrix.v[node];
+            lifted_volume += matrix.null.volume(node);
         }
         let mut core = replica.assignment.vacant();
         let (mut affinity, mut log_chances) = (0.0, [0.0; 2]);
         for turn in 0..self.nodes.len() {
             let node = self.nodes[turn] as usize;
             self.is_lifted[node] = false;
-            lifted_volume -= matrix.v[node];
+            lifted_volume -= matrix.null.volume(node);
             let lifted_links = self.count_links(replica, node);
             let boost = match turn {
                 0 => (1.0 + replica.assignment.communities().len() as f64).ln(),
-                _ => {
-                    beta * ModularityMatrix::affinity(
-                        lifted_links,
-                        matrix.pull(node),
-                        lifted_volume,
-                    )
-                }
+                _ => beta * matrix.null.pull(node).affinity(lifted_links, lifted_volume),
             };
             let menu = self.list_options(replica, node, core);
             let molten = beta * self.affinity(replica, node, core);
@@ -194,7 +188,7 @@ impl Regrowth {
 
     fn affinity(&self, replica: &Replica, node: usize, label: u32) -> f64 {
         let volume = replica.assignment.volume(label);
-        ModularityMatrix::affinity(self.tally.weight(label), replica.matrix.pull(node), volume)
+        replica.matrix.null.pull(node).affinity(self.tally.weight(label), volume)
     }
 
     fn list_options(&mut self, replica: &Replica, node: usize, core: u32) -> Menu {
@@ -212,8 +206,8 @@ impl Regrowth {
         let unlisted = in_use.len() - options.len();
         let log_unlisted = (unlisted > 0).then(|| {
             let typical_volume =
-                replica.matrix.v[node] * (self.is_lifted.len() / in_use.len()) as f64;
-            (-beta * replica.matrix.pull(node) * typical_volume).max(-3.0)
+                replica.matrix.null.volume(node) * (self.is_lifted.len() / in_use.len()) as f64;
+            (-beta * replica.matrix.null.pull(node).expected(typical_volume)).max(-3.0)
         });
         options.extend(log_unlisted.map(|weight| (None, weight + (unlisted as f64).ln())));
 

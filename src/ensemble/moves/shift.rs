@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 
 use super::{Outcome, Replica};
 use crate::job::Monitor;
-use crate::modularity::{ModularityMatrix, Tally};
+use crate::modularity::{ModularityMatrix, Tally, Volume};
 use crate::optimize::{Effort, maximise};
 use crate::random::derive_seed;
 
@@ -24,8 +24,7 @@ pub(crate) fn tight_groups(
 ) -> Vec<Vec<u32>> {
     let levels = if matrix.node_count() + matrix.links.pair_count() > LARGE { 2 } else { 8 };
     let groups_at = |level: u32| {
-        let sigma = matrix.sigma * FINEST.powf((f64::from(level) + 0.5) / f64::from(levels));
-        let finer = ModularityMatrix { sigma, ..matrix.clone() };
+        let finer = matrix.at_resolution(FINEST.powf((f64::from(level) + 0.5) / f64::from(levels)));
         maximise(&finer, Effort::Quick, None, derive_seed(seed, level.into()), monitor)
             .partition
             .communities()
@@ -65,9 +64,9 @@ impl Shift {
         }
 
         let affinity = |label: u32| {
-            let others =
-                replica.assignment.volume(label) - if label == source { volume } else { 0.0 };
-            ModularityMatrix::affinity(self.links.weight(label), matrix.sigma * volume, others)
+            let own = if label == source { volume } else { Volume::default() };
+            let others = replica.assignment.volume(label) - own;
+            matrix.null.pull_of(volume).affinity(self.links.weight(label), others)
         };
         let linked =
             self.links.communities().iter().filter(|&&label| self.barred.weight(label) == 0.0);
@@ -106,7 +105,7 @@ impl Shift {
     }
 
     /// Finds the piece, tallies its links to all other nodes, and returns its volume.
-    fn lift(&mut self, replica: &Replica, group: &[u32], source: u32) -> f64 {
+    fn lift(&mut self, replica: &Replica, group: &[u32], source: u32) -> Volume {
         let (matrix, labels) = (replica.matrix, replica.assignment.labels());
         self.piece.drain(..).for_each(|node| self.is_in_piece[node as usize] = false);
         self.barred.clear();
@@ -123,6 +122,6 @@ impl Shift {
             let outside = matrix.links.row(node as usize).filter(|&(j, _)| !self.is_in_piece[j]);
             outside.for_each(|(neighbour, weight)| self.links.add(labels[neighbour], weight));
         }
-        self.piece.iter().map(|&node| matrix.v[node as usize]).sum()
+        self.piece.iter().map(|&node| matrix.null.volume(node as usize)).sum()
     }
 }

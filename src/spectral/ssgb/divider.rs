@@ -89,9 +89,7 @@ impl<'s, 'a> Divider<'s, 'a> {
     /// off one node after another, in quadratic time.
     fn singletons(&self, part: &Part) -> Option<Proposal> {
         let (matrix, count) = (&part.matrix, part.len());
-        let repels = |(i, j, weight): (usize, usize, f64)| {
-            ModularityMatrix::affinity(weight, matrix.pull(i), matrix.v[j]) <= 0.0
-        };
+        let repels = |(i, j, weight): (usize, usize, f64)| matrix.link_entry(i, j, weight) <= 0.0;
         let is_exact = self.settings.restriction == Restriction::RowSumCorrected;
         if !(is_exact && count > 2 && matrix.links.pairs().all(repels)) {
             return None;
@@ -160,17 +158,15 @@ fn components(part: &Part) -> Option<Proposal> {
 
 /// Deals the components, largest first, into two groups of about equal volume.
 fn two_groups(matrix: &ModularityMatrix, components: &Proposal) -> Proposal {
-    let mut volumes = vec![0.0; components.count];
-    for (&component, v) in components.sides.iter().zip(&matrix.v) {
-        volumes[component as usize] += v;
-    }
+    let sides = components.sides.iter().map(|&side| side as usize);
+    let volumes = matrix.null.community_volumes(sides, components.count);
     let mut order: Vec<usize> = (0..components.count).collect();
-    order.sort_by(|&a, &b| f64::total_cmp(&volumes[b], &volumes[a]));
+    order.sort_by(|&a, &b| f64::total_cmp(&volumes[b].size(), &volumes[a].size()));
     // The count of components breaks ties, so that neither group stays empty.
     let (mut loads, mut groups) = ([(0.0, 0); 2], vec![0; components.count]);
     for component in order {
         let group = usize::from(loads[1] < loads[0]);
-        loads[group] = (loads[group].0 + volumes[component], loads[group].1 + 1);
+        loads[group] = (loads[group].0 + volumes[component].size(), loads[group].1 + 1);
         groups[component] = group as u32;
     }
     let sides = components.sides.iter().map(|&component| groups[component as usize]).collect();

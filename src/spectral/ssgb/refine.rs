@@ -53,10 +53,10 @@ impl<'m> TwoSides<'m> {
         let own = self.assignment.labels()[node];
         let [home, away] = [own, 1 - own].map(|side| self.links[node][side as usize & 1]);
         let (pull, rest) =
-            (self.matrix.pull(node), self.assignment.volume(own) - self.matrix.v[node]);
-        let staying = ModularityMatrix::affinity(home, pull, rest);
-        let leaving = ModularityMatrix::affinity(away, pull, self.assignment.volume(1 - own));
-        leaving - staying - NEGLIGIBLE_GAIN * (home + away + pull * rest)
+            (self.matrix.null.pull(node), self.assignment.volume_around(self.matrix, node));
+        let staying = pull.affinity(home, rest);
+        let leaving = pull.affinity(away, self.assignment.volume(1 - own));
+        leaving - staying - NEGLIGIBLE_GAIN * (home + away + pull.bound(rest))
     }
 
     fn flip(&mut self, node: usize) {

@@ -1,0 +1,135 @@
+//! The partitions that a ladder keeps, each in the narrowest labels that hold it.
+
+use std::sync::Arc;
+
+use crate::partition::renumber;
+
+/// One kept partition, with its Q.
+#[derive(Debug)]
+pub(crate) struct Snapshot {
+    /// Numbered from 0 in order of first appearance.
+    pub(super) labels: Labels,
+    pub(super) communities: usize,
+    score: f64,
+}
+
+#[derive(Debug)]
+pub(super) enum Labels {
+    Bytes(Box<[u8]>),
+    Halves(Box<[u16]>),
+    Words(Box<[u32]>),
+}
+
+/// Evaluates `$body` with `$slice` as the labels, whatever their width.
+macro_rules! with_labels {
+    ($labels:expr, $slice:ident => $body:expr) => {{
+        use $crate::ensemble::frequency::snapshots::Labels;
+        match $labels {
+            Labels::Bytes($slice) => $body,
+            Labels::Halves($slice) => $body,
+            Labels::Words($slice) => $body,
+        }
+    }};
+}
+pub(super) use with_labels;
+
+/// A label of any width.
+pub(super) trait Label: Copy + Default + Eq + Send + Sync {
+    fn index(self) -> usize;
+    /// The label for an index that is known to fit.
+    fn narrow(index: usize) -> Self;
+}
+
+macro_rules! label {
+    ($($width:ty),*) => {$(
+        impl Label for $width {
+            #[inline(always)]
+            fn index(self) -> usize {
+                self as usize
+            }
+
+            #[inline(always)]
+            fn narrow(index: usize) -> Self {
+                index as Self
+            }
+        }
+    )*};
+}
+label!(u8, u16, u32);
+
+impl Labels {
+    /// `length` zeros, wide enough to tell so many `communities` apart.
+    pub(super) fn zeros(length: usize, communities: usize) -> Self {
+        match communities {
+            ..=0x100 => Self::Bytes(vec![0; length].into()),
+            0x101..=0x1_0000 => Self::Halves(vec![0; length].into()),
+            _ => Self::Words(vec![0; length].into()),
+        }
+    }
+}
+
+impl Snapshot {
+    /// The partition with these labels, none of which is above their count.
+    pub(crate) fn new(labels: &[u32], score: f64) -> Self {
+        let mut wide = labels.to_vec();
+        let communities = renumber(&mut wide);
+        let mut labels = Labels::zeros(wide.len(), communities);
+        with_labels!(&mut labels, narrow => {
+            narrow.iter_mut().zip(wide).for_each(|(label, wide)| *label = Label::narrow(wide.index()))
+        });
+        Self { labels, communities, score }
+    }
+
+    pub(super) fn to_vec(&self) -> Vec<u32> {
+        with_labels!(&self.labels, labels => labels.iter().map(|label| label.index() as u32).collect())
+    }
+
+    fn bytes(&self) -> usize {
+        /// What the allocator adds to each block, about.
+        const OVERHEAD: usize = 16;
+        size_of::<Self>() + OVERHEAD + with_labels!(&self.labels, labels => size_of_val(&**labels))
+    }
+}
+
+/// The partitions on all rungs of a ladder at a few moments. A clone shares them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Snapshots {
+    moments: Vec<Arc<[Snapshot]>>,
+    bytes: usize,
+}
+
+impl Snapshots {
+    /// Adds a moment, with one partition for each rung.
+    pub(crate) fn push(&mut self, moment: Vec<Snapshot>) {
+        self.bytes += moment.iter().map(Snapshot::bytes).sum::<usize>();
+        self.moments.push(moment.into());
+    }
+
+    pub(crate) fn moments(&self) -> usize {
+        self.moments.len()
+    }
+
+    /// Keeps the moments whose index `keep` accepts.
+    #[allow(dead_code)]
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {
+        let mut indices = 0..;
+        self.moments.retain(|_| indices.next().is_some_and(&mut keep));
+        self.bytes = self.iter().map(Snapshot::bytes).sum();
+    }
+
+    /// The memory that the partitions take, in O(1).
+    #[allow(dead_code)]
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// The Q of each partition, in the order of [`iter`](Self::iter).
+    pub(crate) fn scores(&self) -> Vec<f64> {
+        self.iter().map(|snapshot| snapshot.score).collect()
+    }
+
+    /// All partitions, moment by moment and then rung by rung.
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Snapshot> {
+        self.moments.iter().flat_map(|moment| moment.iter())
+    }
+}
