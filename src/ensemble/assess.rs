@@ -5,16 +5,19 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use rayon::prelude::*;
 
-use super::estimate::{Curves, Estimate, Profile, Reading};
+use super::estimate::{Curves, Estimate, Profile, Reading, overlap};
 use super::frequency::Store;
-use super::ladder::Log;
 use super::math::lerp;
-use super::plan::{Plan, SMALL_ENTROPY};
+use super::record::moments;
 use super::result::{Averages, Diagnostics, Ensemble, Evidence, Stop};
-use super::target::{Moves, Target};
+use super::round::Measurements;
+use super::target::Target;
 use crate::error::{Error, Result};
 use crate::job::Monitor;
+use crate::modularity::ModularityMatrix;
 
+/// Below this, the entropy's error counts absolutely rather than relatively.
+const SMALL_ENTROPY: f64 = 5.0;
 /// The number of temperatures that are reported unless the user names some.
 const REPORTED: usize = 32;
 /// The standard error of ⟨Q⟩ to reach, for a range of Q between ½ and 1. It scales with others.
@@ -42,133 +45,129 @@ const MOST_DEFICIT: f64 = 0.25;
 /// A round with fewer sweeps cannot judge its own errors.
 const LEAST_SWEEPS: usize = 100;
 
-/// What all ladders measured under one plan.
-pub(super) struct Round {
-    pub(super) plan: Plan,
-    pub(super) logs: Vec<Log>,
-    pub(super) sweeps: usize,
-}
-
-/// A result, and the factor by which its worst error exceeds its tolerance.
+/// A result, with what is left to gain.
 pub(super) struct Assessment {
     pub(super) ensemble: Ensemble,
-    pub(super) shortfall: Option<f64>,
-    /// The same for the tolerances that are worth asking for when sweeps are cheap: of ⟨Q⟩ however
-    /// steep it is, and of the entropy.
-    pub(super) roughness: [f64; 2],
+    /// The factor by which it misses the tolerances that are worth asking for when sweeps are cheap:
+    /// of ⟨Q⟩ however steep it is, and of the entropy.
+    pub(super) roughness: f64,
 }
 
-impl Round {
-    /// The snapshots move into the result.
-    pub(super) fn assess(&mut self, target: &Target, named: &[f64]) -> Assessment {
-        let rungs = &self.plan.rungs;
-        let curves = Curves::new(target, rungs, &self.logs.iter().collect::<Vec<&Log>>());
-        let snapshots: Vec<_> =
-            self.logs.iter_mut().map(|log| std::mem::take(&mut log.snapshots)).collect();
-        let has_snapshots = snapshots.iter().all(|kept| kept.moments() > 0);
-        let tolerance = TOLERANCE * (2.0 * target.range()).min(1.0).max(target.range());
-        let is_connected = curves.is_reweighted() && self.is_crossed(target, tolerance);
-        let deficit = target.best.modularity - curves.mean(rungs[rungs.len() - 1].beta);
-        let is_frozen = target.moves == Moves::Paper || deficit < MOST_DEFICIT * target.range();
-        let evidence = Evidence {
-            store: has_snapshots.then(|| Store::new(target.matrix, &curves, snapshots)),
-            coldest: rungs[rungs.len() - 1].beta,
-            ceiling: target.best.modularity,
-            log_count: target.log_count,
-            blur: if self.logs.iter().any(|log| log.summits[1] > 0) {
-                target.rounding
-            } else {
-                0.0
-            },
-            tolerance,
-            samples: (self.sweeps * self.logs.len() * rungs.len()) as f64,
-            is_sound: self.sweeps >= LEAST_SWEEPS
-                && is_frozen
-                && (self.plan.is_sparse || is_connected),
-            curves,
-        };
-        let profile = Profile::new(
-            &evidence.curves,
-            [hottest_beta(target, evidence.coldest), evidence.coldest],
-        );
-        let temperatures: Vec<f64> = if !named.is_empty() {
-            named.to_vec()
-        } else if target.moves == Moves::All {
-            profile.spread(REPORTED).iter().rev().map(|beta| 1.0 / beta).collect()
-        } else {
-            let betas = evidence.curves.betas[1..]
-                .iter()
-                .filter(|&&beta| beta > 0.0 && beta <= evidence.coldest);
-            let mut temperatures: Vec<f64> = betas.map(|beta| 1.0 / beta).collect();
-            temperatures.sort_by(f64::total_cmp);
-            temperatures
-        };
-        let mut peaks = profile.peaks();
-        let critical = peaks.first().map_or(0.0, |peak| {
-            peak.temperature.error / peak.temperature.value / CRITICAL_TOLERANCE
-        });
-        // A run that is much too short may not even know a peak's order of magnitude.
-        peaks.retain(|peak| peak.temperature.error < peak.temperature.value);
-        let critical_temperature = peaks.first().map(|peak| peak.temperature);
-        let (temperatures, shortfalls): (Vec<Averages>, Vec<f64>) =
-            temperatures.par_iter().map(|&temperature| evidence.judge(temperature)).unzip();
-        let shortfall = evidence.is_sound.then(|| shortfalls.into_iter().fold(critical, f64::max));
-        let roughness = roughness(&temperatures, tolerance);
-        let ensemble = Ensemble {
-            best: target.best.clone(),
-            converged: critical <= 1.0 && temperatures.iter().all(|averages| averages.converged),
+/// `matrix` is the user's own, and `named` are the temperatures that the user asks for.
+pub(super) fn assess(
+    matrix: &ModularityMatrix,
+    target: &Target,
+    measured: &Measurements,
+    named: &[f64],
+) -> Assessment {
+    let Measurements { plan, sweeps, logs, snapshots } = measured;
+    let (curves, coldest) = (Curves::new(target, plan, logs), plan.coldest_beta());
+    let has_snapshots = snapshots.iter().all(|kept| kept.moments() > 0);
+    let snapshots = snapshots.iter().map(|&kept| kept.clone()).collect();
+    let deficit = target.best.modularity - curves.mean(coldest);
+    let is_frozen = target.strategy.has_plain_rungs || deficit < MOST_DEFICIT * target.range();
+    let evidence = Evidence {
+        store: has_snapshots.then(|| Store::new(matrix, &curves, snapshots)),
+        coldest,
+        ceiling: target.best.modularity,
+        log_count: target.log_count,
+        resolution: plan.resolution(),
+        tolerance: tolerance(target),
+        samples: (sweeps * logs.len() * plan.rungs.len()) as f64,
+        is_sound: *sweeps >= LEAST_SWEEPS
+            && is_frozen
+            && (plan.is_sparse || is_connected(target, measured)),
+        curves,
+    };
+    let profile = Profile::new(&evidence.curves, [hottest_beta(target, coldest), coldest]);
+    let temperatures = match named {
+        [] => reported(target, &evidence.curves, &profile),
+        _ => named.to_vec(),
+    };
+    let mut peaks = profile.peaks();
+    let is_placed = |temperature: Estimate| temperature.error <= CRITICAL_TOLERANCE * temperature.value;
+    let is_critical_placed = peaks.first().is_none_or(|peak| is_placed(peak.temperature));
+    // A run that is much too short may not even know a peak's order of magnitude.
+    peaks.retain(|peak| peak.temperature.error < peak.temperature.value);
+    let temperatures: Vec<Averages> =
+        temperatures.par_iter().map(|&temperature| evidence.judge(temperature)).collect();
+    let best = matrix.connected_parts(&target.restored(&target.best.partition));
+    Assessment {
+        roughness: roughness(&temperatures, evidence.tolerance),
+        ensemble: Ensemble {
+            best: matrix.scored(best),
+            converged: is_critical_placed && temperatures.iter().all(|averages| averages.converged),
             temperatures,
-            critical_temperature,
+            critical_temperature: peaks.first().map(|peak| peak.temperature),
             peaks,
-            diagnostics: self.diagnostics(&evidence.curves),
+            diagnostics: diagnostics(measured, &evidence.curves),
             evidence: Arc::new(evidence),
-        };
-        Assessment { ensemble, shortfall, roughness }
+        },
     }
+}
 
-    /// Whether replicas have passed through every level of Q. Phases that only exchange rungs keep
-    /// the shares that they started with, and all ladders may agree on those.
-    fn is_crossed(&self, target: &Target, tolerance: f64) -> bool {
-        let spans = || self.logs.iter().flat_map(|log| &log.spans);
-        let reached = spans().fold(f64::MIN, |top, span| span.start.max(top));
-        let (bottom, top) = (target.random_mean, reached - UNCHECKED_TOP * tolerance);
-        let mut levels = (0..LEVELS).map(|at| lerp(bottom, top, f64::from(at) / f64::from(LEVELS)));
-        let crossings = |level: f64| spans().filter(|span| span.contains(&level)).count();
-        top <= bottom || levels.all(|level| crossings(level) >= LEAST_CROSSINGS)
+fn tolerance(target: &Target) -> f64 {
+    TOLERANCE * (2.0 * target.range()).min(1.0).max(target.range())
+}
+
+/// The temperatures to report if the user names none, from the coldest up.
+fn reported(target: &Target, curves: &Curves, profile: &Profile) -> Vec<f64> {
+    let mut betas: Vec<f64> = curves.betas[1..].to_vec();
+    if target.strategy.has_plain_rungs {
+        betas.retain(|&beta| beta > 0.0);
+    } else if !curves.is_reweighted() && curves.betas.is_sorted() {
+        // Between rungs that do not overlap, a small jump could be anywhere.
+        let last = betas.len() - 1;
+        betas.insert(last, (betas[last - 1] * betas[last]).sqrt());
+        betas = (1..=REPORTED).map(|at| betas[at * betas.len() / REPORTED - 1]).collect();
+    } else {
+        betas = profile.spread(REPORTED);
     }
+    betas.sort_by(|a, b| b.total_cmp(a));
+    betas.into_iter().map(f64::recip).collect()
+}
 
-    fn diagnostics(&self, curves: &Curves) -> Diagnostics {
-        let rate = |gap: usize| {
-            let [offered, made] = [0, 1]
-                .map(|kind| self.logs.iter().map(|log| log.exchanges[gap][kind]).sum::<u64>());
-            made as f64 / offered.max(1) as f64
-        };
-        Diagnostics {
-            stop: Stop::Budget,
-            seed: 0,
-            ladders: self.logs.len(),
-            sweeps: self.sweeps,
-            measured_sweeps: self.sweeps,
-            rung_betas: curves.betas.clone(),
-            exchange_rates: (0..self.plan.rungs.len() - 1).map(rate).collect(),
-            round_trips: self.logs.iter().map(|log| log.round_trips).sum(),
-            reweighted: curves.is_reweighted(),
-        }
+/// Whether the rungs overlap, and replicas have passed through every level of Q. Phases that only
+/// exchange rungs keep the shares that they started with, and all ladders may agree on those.
+pub(super) fn is_connected(target: &Target, Measurements { plan, logs, .. }: &Measurements) -> bool {
+    let spans = || logs.iter().flat_map(|log| &log.spans);
+    let reached = spans().fold(f64::MIN, |top, span| span.start.max(top));
+    let (bottom, top) = (target.random_mean, reached - UNCHECKED_TOP * tolerance(target));
+    let mut levels = (0..LEVELS).map(|at| lerp(bottom, top, f64::from(at) / f64::from(LEVELS)));
+    let is_crossed = |level: f64| {
+        spans().filter(|span| span.contains(&level)).nth(LEAST_CROSSINGS - 1).is_some()
+    };
+    overlap(&plan.rungs, &moments(logs.iter().flat_map(|log| &log.blocks)))
+        && (top <= bottom || levels.all(is_crossed))
+}
+
+fn diagnostics(Measurements { sweeps, logs, .. }: &Measurements, curves: &Curves) -> Diagnostics {
+    let rate = |gap: usize| {
+        let [offered, made] =
+            [0, 1].map(|kind| logs.iter().map(|log| log.exchanges[gap][kind]).sum::<u64>());
+        made as f64 / offered.max(1) as f64
+    };
+    Diagnostics {
+        stop: Stop::Budget,
+        seed: 0,
+        ladders: logs.len(),
+        sweeps: *sweeps,
+        measured_sweeps: *sweeps,
+        rung_betas: curves.betas.clone(),
+        exchange_rates: (0..curves.betas.len() - 1).map(rate).collect(),
+        round_trips: logs.iter().map(|log| log.round_trips).sum(),
+        reweighted: curves.is_reweighted(),
     }
 }
 
 /// Temperatures inside a jump are left out, as no effort would polish them.
-fn roughness(temperatures: &[Averages], tolerance: f64) -> [f64; 2] {
-    temperatures.iter().fold([0.0; 2], |[score, entropy], at| {
-        let scale = at.entropy.value.max(SMALL_ENTROPY);
-        if at.heat_capacity.value > STEEPEST_POLISHED * scale {
-            return [score, entropy];
-        }
-        [
-            (at.modularity.error / tolerance).max(score),
-            (at.entropy.error / ENTROPY_TOLERANCE / scale).max(entropy),
-        ]
-    })
+fn roughness(temperatures: &[Averages], tolerance: f64) -> f64 {
+    let scale = |at: &Averages| at.entropy.value.max(SMALL_ENTROPY);
+    let smooth = temperatures.iter().filter(|at| at.heat_capacity.value <= STEEPEST_POLISHED * scale(at));
+    let misses = |at: &Averages| {
+        (at.modularity.error / tolerance).max(at.entropy.error / ENTROPY_TOLERANCE / scale(at))
+    };
+    smooth.map(misses).fold(0.0, f64::max)
 }
 
 /// Where ⟨Q⟩ has come about a hundredth of the way from random partitions to the best.
@@ -184,14 +183,13 @@ impl Evidence {
         self.summarise(temperature, self.curves.at(1.0 / temperature), agrees)
     }
 
-    /// The averages, and the factor by which they miss their tolerances.
-    fn judge(&self, temperature: f64) -> (Averages, f64) {
-        let readings = self.curves.at(1.0 / temperature);
+    /// The averages, which have not converged unless the ladders also agree on the frequencies.
+    fn judge(&self, temperature: f64) -> Averages {
         let frequencies =
             self.store.as_ref().map(|store| store.draw(&self.curves, 1.0 / temperature));
-        let discord = frequencies.map_or(0.0, |drawn| drawn.disagreement() / FREQUENCY_TOLERANCE);
-        let shortfall = self.shortfall(temperature, &readings).max(discord);
-        (self.summarise(temperature, readings, discord <= 1.0), shortfall)
+        let disagreement = frequencies.map_or(0.0, |drawn| drawn.disagreement());
+        if super::lab::knob("V", 0.0) > 1.0 { eprintln!("    T {temperature:.3e} dis {disagreement:.3}"); }
+        self.averages(temperature, disagreement <= FREQUENCY_TOLERANCE)
     }
 
     fn shortfall(&self, temperature: f64, [score, variance, ..]: &[Reading; 6]) -> f64 {
@@ -211,9 +209,7 @@ impl Evidence {
     }
 
     fn summarise(&self, temperature: f64, readings: [Reading; 6], agrees: bool) -> Averages {
-        let is_blurred = temperature.max(self.ceiling - readings[0].estimate.value) < self.blur;
-        let converged =
-            agrees && self.is_sound && !is_blurred && self.shortfall(temperature, &readings) <= 1.0;
+        let converged = agrees && self.is_sound && self.shortfall(temperature, &readings) <= 1.0;
         let [score, variance, entropy, gain, communities, community_size] =
             readings.map(|reading| {
                 let Estimate { value, error } = reading.estimate;
@@ -241,17 +237,6 @@ impl Evidence {
 }
 
 impl Ensemble {
-    /// Whether another result has the same ⟨Q⟩, within its errors, wherever both reach.
-    pub(super) fn agrees_with(&self, other: &Self) -> bool {
-        self.temperatures.iter().all(|own| {
-            other.at(own.temperature).ok().is_none_or(|theirs| {
-                let (own, theirs) = (own.modularity, theirs.modularity);
-                let allowed = 3.0 * own.error.hypot(theirs.error) + self.evidence.tolerance;
-                (own.value - theirs.value).abs() <= allowed
-            })
-        })
-    }
-
     /// Fills in λ₂ at the reported temperatures, or at as many as there is time for.
     pub(super) fn add_lambda2(&mut self, monitor: &Monitor) -> Result<()> {
         let Some(store) = &self.evidence.store else { return Ok(()) };

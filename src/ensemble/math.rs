@@ -63,3 +63,9 @@ pub(super) fn scatter(values: &[f64]) -> f64 {
     let mean = values.iter().sum::<f64>() / values.len() as f64;
     values.iter().map(|value| (value - mean).powi(2)).sum()
 }
+
+/// About the number of communities of a random partition of so many units: the k of k·ln k = units.
+pub(super) fn melt_communities(units: f64) -> f64 {
+    let improve = |count: f64, _| (units.max(0.0) + count) / (1.0 + count.ln());
+    (0..6).fold(units.max(1.0), improve)
+}

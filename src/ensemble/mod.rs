@@ -9,25 +9,32 @@
 //! `docs/sampler.md` has the whole method, and its limits.
 
 mod assess;
-mod budget;
 mod estimate;
 mod exact;
 mod frequency;
+mod goal;
+mod histogram;
+#[allow(missing_docs)]
+pub mod lab;
 mod ladder;
 mod lanes;
 mod math;
-mod moves;
 mod plan;
 mod record;
+mod regrowth;
 mod result;
+mod round;
 mod run;
 mod rung;
 mod sampler;
+mod settings;
+mod strategy;
 mod target;
+mod tuning;
 
 pub use estimate::{Distribution, Estimate, Peak};
 pub use exact::{ExactAverages, exact_averages};
 pub use frequency::Frequencies;
 pub use result::{Averages, Diagnostics, Ensemble, Stop};
 pub use sampler::Sampler;
-pub use target::Moves;
+pub use strategy::Moves;

@@ -1,127 +1,31 @@
-//! What is measured on each rung: a histogram of Q, in memory that does not grow with the run.
+//! What a ladder measures, in memory that does not grow with the run.
 
-use std::collections::VecDeque;
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Range};
 
-use super::rung::Rung;
+use super::histogram::{Histogram, Moments};
+use super::regrowth::Attempt;
+use crate::partition::Partition;
 
-/// Samples further than this many bins from the rung's centre share the outermost bin.
-const REACH: f64 = 512.0;
+/// Errors are judged from about so many blocks of all ladders together.
+pub(super) const BLOCKS: usize = 16;
+/// Attempts whose log odds are beyond this say little about where a core melts.
+const TELLING_ODDS: f64 = 10.0;
 
-/// Sums over some samples of one rung. Q is taken from the rung's centre, to keep its digits.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Bin {
-    pub(super) count: f64,
-    offsets: f64,
-    squares: f64,
-    communities: f64,
-    sizes: f64,
-}
-
-/// Averages over a set of partitions.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Moments {
-    pub(super) mean: f64,
-    pub(super) variance: f64,
-    pub(super) communities: f64,
-    pub(super) community_size: f64,
-}
-
-impl Bin {
-    #[inline]
-    pub(super) fn sample(offset: f64, communities: u32, nodes: usize) -> Self {
-        let communities = f64::from(communities);
-        let sizes = nodes as f64 / communities;
-        Self { count: 1.0, offsets: offset, squares: offset * offset, communities, sizes }
-    }
-
-    pub(super) fn moments(&self, rung: &Rung) -> Moments {
-        let offset = self.offsets / self.count;
-        let variance = self.squares / self.count - offset * offset;
-        Moments {
-            mean: rung.centre + offset,
-            // Equal samples must give exactly 0, as it will be divided by T².
-            variance: if variance > 1e-10 * offset * offset { variance } else { 0.0 },
-            communities: self.communities / self.count,
-            community_size: self.sizes / self.count,
-        }
-    }
-}
-
-impl AddAssign for Bin {
-    #[inline]
-    fn add_assign(&mut self, other: Self) {
-        self.count += other.count;
-        self.offsets += other.offsets;
-        self.squares += other.squares;
-        self.communities += other.communities;
-        self.sizes += other.sizes;
-    }
-}
-
-impl Moments {
-    /// The moments of a mixture, from its parts and their weights, which add up to 1.
-    pub(super) fn mix(parts: &[(f64, Moments)]) -> Self {
-        let sum = |value: &dyn Fn(&Self) -> f64| -> f64 {
-            parts.iter().map(|(weight, part)| weight * value(part)).sum()
-        };
-        let origin = parts.last().map_or(0.0, |(_, part)| part.mean);
-        let mean = origin + sum(&|part| part.mean - origin);
-        Self {
-            mean,
-            variance: sum(&|part| part.variance + (part.mean - mean).powi(2)),
-            communities: sum(&|part| part.communities),
-            community_size: sum(&|part| part.community_size),
-        }
-    }
-}
-
-/// The samples of one rung.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Histogram {
-    /// The index of the first bin, where bin 0 starts at the rung's centre.
-    first: isize,
-    bins: VecDeque<Bin>,
-    /// The samples with the Q of the best partition, which are in no other bin.
-    pub(super) summit: Bin,
-}
-
-impl Histogram {
-    /// Adds a sample that lies `position` bin widths from the rung's centre.
-    #[inline]
-    pub(super) fn add(&mut self, position: f64, sample: Bin) {
-        *self.bin((position.clamp(-REACH, REACH) + REACH) as isize - REACH as isize) += sample;
-    }
-
-    /// The bins that hold samples, with the summit last.
-    pub(super) fn bins(&self) -> impl Iterator<Item = &Bin> {
-        self.bins.iter().chain([&self.summit]).filter(|bin| bin.count > 0.0)
-    }
-
-    pub(super) fn total(&self) -> Bin {
-        let mut total = Bin::default();
-        self.bins().for_each(|&bin| total += bin);
-        total
-    }
-
-    #[inline]
-    fn bin(&mut self, index: isize) -> &mut Bin {
-        if !(self.first..self.first + self.bins.len() as isize).contains(&index) {
-            self.grow(index);
-        }
-        &mut self.bins[(index - self.first) as usize]
-    }
-
-    #[cold]
-    fn grow(&mut self, index: isize) {
-        if self.bins.is_empty() {
-            self.first = index;
-        }
-        (index..self.first).for_each(|_| self.bins.push_front(Bin::default()));
-        self.first = self.first.min(index);
-        let length = self.bins.len().max((index - self.first + 1) as usize);
-        self.bins.resize(length, Bin::default());
-    }
+/// What a ladder has seen since its rungs last changed.
+#[derive(Clone, Default)]
+pub(super) struct Log {
+    pub(super) blocks: Vec<Block>,
+    /// For each pair of neighbouring rungs, the exchanges offered and made.
+    pub(super) exchanges: Vec<[u64; 2]>,
+    pub(super) round_trips: usize,
+    /// The lowest and the highest Q of each replica in each stretch of sweeps.
+    pub(super) spans: Vec<Range<f64>>,
+    /// For each core.
+    pub(super) meltings: Vec<Melting>,
+    /// How often a partition with the best Q was the best partition, and how often another.
+    pub(super) best_visits: [u64; 2],
+    /// The last partition on the coldest rung.
+    pub(super) coldest: Option<Partition>,
 }
 
 /// What one ladder measured in one stretch of time: a histogram for each rung.
@@ -132,15 +36,48 @@ pub(super) fn pool<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> Block {
     let mut pooled = Block::new();
     for block in blocks {
         pooled.resize_with(block.len(), Histogram::default);
-        for (sum, histogram) in pooled.iter_mut().zip(block) {
-            sum.summit += histogram.summit;
-            (histogram.first..).zip(&histogram.bins).for_each(|(at, &bin)| *sum.bin(at) += bin);
-        }
+        pooled.iter_mut().zip(block).for_each(|(sum, histogram)| *sum += histogram);
     }
     pooled
 }
 
-/// The plain averages on each rung.
-pub(super) fn moments(block: &Block, rungs: &[Rung]) -> Vec<Moments> {
-    block.iter().zip(rungs).map(|(histogram, rung)| histogram.total().moments(rung)).collect()
+/// The plain averages on each rung, over some blocks.
+pub(super) fn moments<'a>(blocks: impl IntoIterator<Item = &'a Block> + Clone) -> Vec<Moments> {
+    let rungs = blocks.clone().into_iter().next().map_or(0, Vec::len);
+    let on = |rung: usize| Histogram::moments(blocks.clone().into_iter().map(|block| &block[rung]));
+    (0..rungs).map(on).collect()
+}
+
+/// What the attempts to regrow one core have shown.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Melting {
+    pub(super) attempts: f64,
+    pub(super) accepted: f64,
+    /// From molten and from frozen states: a weight, and the weighted sum of the β at which the
+    /// two phases would have been equally likely.
+    pub(super) balances: [[f64; 2]; 2],
+}
+
+impl Melting {
+    pub(super) fn note(&mut self, attempt: Option<Attempt>) {
+        self.attempts += 1.0;
+        let Some(attempt) = attempt else { return };
+        self.accepted += f64::from(attempt.accepted);
+        let shift = attempt.log_odds / attempt.latent;
+        if attempt.latent > 0.0 && shift.abs() < attempt.beta / 2.0 {
+            let weight = 1.0 / (1.0 + (attempt.log_odds / TELLING_ODDS).powi(2));
+            let [total, sum] = &mut self.balances[usize::from(attempt.was_frozen)];
+            *total += weight;
+            *sum += weight * (attempt.beta - shift);
+        }
+    }
+}
+
+impl AddAssign for Melting {
+    fn add_assign(&mut self, other: Self) {
+        self.attempts += other.attempts;
+        self.accepted += other.accepted;
+        let sums = self.balances.as_flattened_mut().iter_mut();
+        sums.zip(other.balances.as_flattened()).for_each(|(sum, other)| *sum += other);
+    }
 }

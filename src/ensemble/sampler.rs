@@ -2,16 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use super::budget::Limit;
 use super::result::Ensemble;
-use super::target::{Moves, Target};
-use crate::error::{Error, Result, check_limit, check_positive};
+use super::settings::{MOST_TEMPERATURES, Settings};
+use super::strategy::Moves;
+use super::tuning::Limit;
+use crate::error::Result;
 use crate::graph::Graph;
 use crate::job::{Job, job_setters};
 use crate::modularity::{GeneralizedModularity, ModularityMatrix};
-
-const MOST_TEMPERATURES: usize = 10_000;
-const MOST_LADDERS: usize = 1024;
 
 /// Samples all partitions of a graph with weight exp(Q/T), by parallel tempering.
 ///
@@ -33,35 +31,14 @@ const MOST_LADDERS: usize = 1024;
 pub struct Sampler<'a> {
     pub(crate) graph: Graph,
     pub(crate) variant: Box<dyn GeneralizedModularity + 'a>,
-    pub(crate) settings: Settings,
+    settings: Settings,
     pub(crate) job: Job<'a>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Settings {
-    pub(super) temperatures: Vec<f64>,
-    pub(super) limit: Limit,
-    pub(super) effort: f64,
-    pub(super) moves: Moves,
-    pub(super) ladders: Option<usize>,
-    pub(super) frequencies: bool,
-    samples: usize,
-    memory: usize,
 }
 
 impl<'a> Sampler<'a> {
     /// A sampler for `graph` or `&graph`, and any variant of modularity.
     pub fn new(graph: impl Into<Graph>, variant: impl GeneralizedModularity + 'a) -> Self {
-        let settings = Settings {
-            temperatures: Vec::new(),
-            limit: Limit::Convergence,
-            effort: 1.0,
-            moves: Moves::All,
-            ladders: None,
-            frequencies: true,
-            samples: 256,
-            memory: 512 << 20,
-        };
+        let settings = Settings::default();
         Self { graph: graph.into(), variant: Box::new(variant), settings, job: Job::default() }
     }
 
@@ -121,7 +98,7 @@ impl<'a> Sampler<'a> {
     /// Sets the bytes that kept partitions may take. The default is 512 MiB. Each ladder keeps at
     /// least one of each rung, at 4 bytes a node.
     pub fn sample_memory(mut self, bytes: usize) -> Self {
-        self.settings.memory = bytes;
+        self.settings.memory = Some(bytes);
         self
     }
 
@@ -142,59 +119,7 @@ impl<'a> Sampler<'a> {
         self.settings.check()?;
         let matrix = ModularityMatrix::new(&self.graph, &*self.variant)?;
         let ensemble =
-            super::run::run(&matrix, &self.settings, self.job.seed, &self.job.monitor, start)?;
+            super::goal::run(&matrix, &self.settings, (self.job.seed, &self.job.monitor), start)?;
         Ok((matrix, ensemble))
-    }
-}
-
-impl Settings {
-    fn check(&self) -> Result<()> {
-        let advice = "`Ensemble::at` gives any further ones afterwards";
-        check_limit(
-            "the number of temperatures",
-            self.temperatures.len(),
-            MOST_TEMPERATURES,
-            advice,
-        )?;
-        for &temperature in &self.temperatures {
-            check_positive("a temperature", temperature)?;
-        }
-        check_positive("the effort", self.effort)?;
-        check_positive("the number of samples", self.samples as f64)?;
-        match self.limit {
-            Limit::Sweeps(sweeps) => check_positive("the number of sweeps", sweeps as f64)?,
-            Limit::Time(time) => check_positive("the time in seconds", time.as_secs_f64())?,
-            Limit::Convergence => 0.0,
-        };
-        match self.ladders {
-            Some(ladders) if !(2..=MOST_LADDERS).contains(&ladders) => {
-                Err(Error::parameter("the number of ladders", ladders as f64, "between 2 and 1024"))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// The inverses of the temperatures that the user has named.
-    pub(super) fn betas(&self) -> Vec<f64> {
-        self.temperatures.iter().map(|temperature| 1.0 / temperature).collect()
-    }
-
-    /// Refuses temperatures at which the rounding of Q would decide the weights.
-    pub(super) fn check_temperatures(&self, target: &Target) -> Result<()> {
-        let allowed = 1e-12 * target.couplings.unit..=1e100 * target.couplings.unit;
-        match self.temperatures.iter().find(|temperature| !allowed.contains(temperature)) {
-            Some(&temperature) => {
-                let requirement =
-                    format!("between {:.1e} and {:.1e}", allowed.start(), allowed.end());
-                Err(Error::parameter("a temperature", temperature, requirement))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// The snapshots that each ladder keeps in a round, if one of all ladders has this many labels.
-    pub(super) fn snapshots(&self, labels: usize) -> usize {
-        let affordable = self.memory / size_of::<u32>() / labels;
-        if self.frequencies { self.samples.min(affordable).max(1) } else { 0 }
     }
 }

@@ -64,15 +64,15 @@ pub(super) fn clusters_within(
 }
 
 /// A matrix whose nodes are clusters of a finer one. Every partition of them keeps its Q.
-pub(super) struct Coarse {
-    pub(super) matrix: ModularityMatrix,
+pub(crate) struct Coarse {
+    pub(crate) matrix: ModularityMatrix,
     /// The cluster of each fine node.
     clusters: Vec<u32>,
 }
 
 impl Coarse {
     /// Contracts `clusters`, which are numbered from 0 to below `count`.
-    pub(super) fn new(
+    pub(crate) fn new(
         fine: &ModularityMatrix,
         clusters: Vec<u32>,
         count: usize,

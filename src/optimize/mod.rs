@@ -19,6 +19,7 @@ use crate::modularity::ModularityMatrix;
 use crate::partition::{Partition, ScoredPartition};
 use crate::random::stream;
 use budget::Budget;
+pub(crate) use coarsen::Coarse;
 use multilevel::Climber;
 pub use optimizer::{Optimizer, Optimum, Stop};
 

@@ -136,3 +136,12 @@ pub(crate) fn renumber(labels: &mut [u32]) -> usize {
     }
     count as usize
 }
+
+/// The root of a tree of disjoint sets, halving the path to it.
+pub(crate) fn root(parents: &mut [u32], mut member: u32) -> u32 {
+    while parents[member as usize] != member {
+        parents[member as usize] = parents[parents[member as usize] as usize];
+        member = parents[member as usize];
+    }
+    member
+}

@@ -5,16 +5,17 @@
 //! T_c. Where the number of frozen partitions is known, the miss is handed back to the rungs that
 //! are least certain.
 
-use super::curves::{Fit, Model};
-use crate::ensemble::ladder::Log;
+use super::fit::{Fit, Model};
+use super::resampled::Resampled;
+use crate::ensemble::histogram::Moments;
 use crate::ensemble::math::{lerp, locate, running_totals, scatter};
-use crate::ensemble::record::Moments;
-use crate::ensemble::rung::Rung;
+use crate::ensemble::plan::Plan;
+use crate::ensemble::record::Log;
 use crate::ensemble::target::Target;
 use crate::partition::Partition;
 
 /// Every ladder must have met the best partition this often, and no other as good.
-const LEAST_SUMMITS: u64 = 8;
+const LEAST_VISITS: u64 = 8;
 /// So much entropy may lie in states that no ladder has met.
 const UNSEEN: f64 = 3.0;
 /// A miss is clear if it is this many times the noise.
@@ -22,58 +23,55 @@ const CLEAR: f64 = 4.0;
 /// The uncertainty of a rung is averaged with that of so many neighbours on each side.
 const SMOOTHING: usize = 2;
 
-/// `fits` are in the order of [`Curves`](super::Curves), and `measured` is from all samples.
+/// `measured` is from all samples.
 pub(super) fn anchor(
     target: &Target,
+    plan: &Plan,
     logs: &[&Log],
-    rungs: &[Rung],
     measured: &[Moments],
-    fits: &mut [Fit],
+    fits: &mut Resampled<Fit>,
 ) {
-    let jackknife = 1 + logs.len()..fits.len() - 1;
-    let clear_miss = |excesses: &[f64]| CLEAR * scatter(&excesses[jackknife.clone()]).sqrt();
-    let Some(excesses) = summit_excesses(target, logs, fits)
-        .filter(|excesses| !(clear_miss(excesses)..UNSEEN).contains(&excesses[0]))
-        .or_else(|| bound_excesses(target, logs, rungs, measured, fits))
+    let clear_miss = |excesses: &Resampled<f64>| CLEAR * excesses.jackknife_variance().sqrt();
+    let Some(mut excesses) = excesses_at_best(plan, logs, fits)
+        .filter(|excesses| !(clear_miss(excesses)..UNSEEN).contains(&excesses.pooled))
+        .or_else(|| excesses_over_bounds(target, plan, logs, measured, fits))
     else {
         return;
     };
-    let doubts = doubts(&fits[jackknife.clone()]);
-    // The last fit shows what it would change if a clear miss belonged further down the ladder.
-    let is_clear = excesses[0].abs() > clear_miss(&excesses);
-    let passed = running_totals(doubts.iter().copied());
-    let tilt = |(doubt, before): (&f64, &f64)| doubt * before / passed[doubts.len()];
-    let tilted: Vec<f64> = doubts.iter().zip(&passed).map(tilt).collect();
-    let last = fits.len() - 1;
-    for (at, (fit, excess)) in fits.iter_mut().zip(excesses).enumerate() {
-        let doubts = if at == last && is_clear { &tilted } else { &doubts };
-        absorb(target, measured, fit, excess, doubts);
+    let slack = slack(&fits.without_block);
+    // The other fit shows what it would change if a clear miss belonged further down the ladder.
+    let passed = running_totals(slack.iter().copied());
+    let total = passed[slack.len()].max(f64::MIN_POSITIVE);
+    let tilted: Vec<f64> = slack.iter().zip(&passed).map(|(own, sum)| own * sum / total).collect();
+    let other_slack = if excesses.pooled.abs() > clear_miss(&excesses) { &tilted } else { &slack };
+    let absorb = |fit: &mut Fit, excess, slack| absorb(target, plan, measured, fit, excess, slack);
+    absorb(&mut fits.otherwise, excesses.otherwise, other_slack);
+    for (fit, excess) in fits.measured_mut().zip(excesses.measured_mut()) {
+        absorb(fit, *excess, &slack);
     }
 }
 
 /// If exactly one partition has the best Q: the logarithm of how many each fit counts there.
-fn summit_excesses(target: &Target, logs: &[&Log], fits: &[Fit]) -> Option<Vec<f64>> {
-    let is_unique = logs.iter().all(|log| log.summits[0] >= LEAST_SUMMITS && log.summits[1] == 0);
-    let excess = |fit: &Fit| match &fit.model {
-        Model::Reweighted(density) if is_unique => {
-            Some(density.log_size_at(target.best.modularity, target.rounding))
-        }
-        _ => None,
-    };
-    fits.iter().map(|fit| excess(fit).filter(|excess| excess.is_finite())).collect()
+fn excesses_at_best(plan: &Plan, logs: &[&Log], fits: &Resampled<Fit>) -> Option<Resampled<f64>> {
+    let is_unique = |log: &&Log| log.best_visits[0] >= LEAST_VISITS && log.best_visits[1] == 0;
+    let mut excesses = fits.map(|fit| match &fit.model {
+        Model::Reweighted(density) => density.log_size_at(plan.top),
+        Model::Integrated(_) => f64::NAN,
+    });
+    let is_known = excesses.measured_mut().all(|excess| excess.is_finite());
+    (is_known && logs.iter().all(is_unique)).then_some(excesses)
 }
 
 /// The entropy on the coldest rung is at least 0, and at most the length of any code for its
 /// partitions. If a ladder misses that range: by how much each fit misses it.
-fn bound_excesses(
+fn excesses_over_bounds(
     target: &Target,
+    plan: &Plan,
     logs: &[&Log],
-    rungs: &[Rung],
     measured: &[Moments],
-    fits: &[Fit],
-) -> Option<Vec<f64>> {
-    let (beta, Moments { mean, variance, .. }) =
-        (rungs[rungs.len() - 1].beta, measured[rungs.len() - 1]);
+    fits: &Resampled<Fit>,
+) -> Option<Resampled<f64>> {
+    let (beta, Moments { mean, variance, .. }) = (plan.coldest_beta(), measured[measured.len() - 1]);
     let partitions: Vec<&Partition> = logs.iter().filter_map(|log| log.coldest.as_ref()).collect();
     let pairs = (0..partitions.len()).flat_map(|i| (0..i).map(move |j| (i, j))).take(6);
     let shortest =
@@ -83,18 +81,15 @@ fn bound_excesses(
     // Exchanges sort replicas that are stuck by their Q, which looks like a loss of entropy.
     let least = -2.0 * beta * (target.best.modularity - mean).max(0.0);
 
-    let entropies: Vec<f64> = fits.iter().map(|fit| fit.mixture(beta).entropy).collect();
-    let mut excesses: Vec<f64> = entropies.iter().map(|own| own - own.clamp(least, most)).collect();
-    if excesses[..=logs.len()].iter().all(|excess| excess.abs() < UNSEEN) {
+    let entropies = fits.map(|fit| fit.mixture(beta).entropy);
+    let mut excesses = entropies.map(|own| own - own.clamp(least, most));
+    if excesses.by_ladder.iter().chain([&excesses.pooled]).all(|excess| excess.abs() < UNSEEN) {
         return None;
     }
-    // A miss says little about where in the range the truth lies. The last fit takes the far end.
-    if excesses[0] != 0.0 {
-        let (last, width) = (fits.len() - 1, (most - least).min(excesses[0].abs()));
-        let inwards = width.copysign(excesses[0]);
-        excesses.iter_mut().for_each(|excess| *excess += inwards / 2.0);
-        excesses[last] += 1.5 * inwards;
-    }
+    // A miss says little about where in the range the truth lies. The other fit takes the far end.
+    let inwards = (most - least).min(excesses.pooled.abs()).copysign(excesses.pooled);
+    excesses.measured_mut().for_each(|excess| *excess += inwards / 2.0);
+    excesses.otherwise += 2.0 * inwards;
     Some(excesses)
 }
 
@@ -111,7 +106,7 @@ fn code_length(first: &Partition, second: &Partition) -> f64 {
 }
 
 /// How much these fits differ: on the step in ln Z after each rung, or on the β at each.
-fn doubts(fits: &[Fit]) -> Vec<f64> {
+fn slack(fits: &[Fit]) -> Vec<f64> {
     let figures = |fit: &Fit| match &fit.model {
         Model::Reweighted(density) => density.steps.clone(),
         Model::Integrated(curve) => curve.rung_betas().collect(),
@@ -122,29 +117,40 @@ fn doubts(fits: &[Fit]) -> Vec<f64> {
     if let Model::Reweighted(_) = fits[0].model {
         return variances;
     }
+    // Only where phases coexist is β in doubt. Elsewhere each rung measures its own Q directly.
+    let is_mixed = |at: usize| {
+        let (hotter, rest) = rows[0].split_at(at);
+        hotter.iter().any(|&beta| beta > rest[0]) || rest.iter().any(|&beta| beta < rest[0])
+    };
     // Errors in β are shared by neighbours, so they add up as deviations, not as variances.
     let smoothed = |at: usize| {
-        let nearby =
-            &variances[at.saturating_sub(SMOOTHING)..(at + SMOOTHING + 1).min(variances.len())];
-        if variances[at] > 0.0 { nearby.iter().map(|variance| variance.sqrt()).sum() } else { 0.0 }
+        let nearby = at.saturating_sub(SMOOTHING)..(at + SMOOTHING + 1).min(variances.len());
+        if is_mixed(at) { variances[nearby].iter().map(|own| own.sqrt()).sum() } else { 0.0 }
     };
     (0..variances.len()).map(smoothed).collect()
 }
 
 /// Lowers the entropy of one fit by `excess` at the cold end, and by nothing at the hot end.
-fn absorb(target: &Target, measured: &[Moments], fit: &mut Fit, excess: f64, doubts: &[f64]) {
-    let shares = running_totals(doubts.iter().copied());
-    let (total, best) = (shares[doubts.len()], target.best.modularity);
+fn absorb(
+    target: &Target,
+    plan: &Plan,
+    measured: &[Moments],
+    fit: &mut Fit,
+    excess: f64,
+    slack: &[f64],
+) {
+    let shares = running_totals(slack.iter().copied());
+    let total = shares[slack.len()];
     match &mut fit.model {
-        Model::Integrated(curve) => curve.absorb(excess, doubts),
+        Model::Integrated(curve) => curve.absorb(excess, slack),
         Model::Reweighted(density) if total > 0.0 => {
             let mut scores: Vec<f64> =
-                measured.iter().map(|moments| moments.mean.min(best)).collect();
+                measured.iter().map(|moments| moments.mean.min(plan.top)).collect();
             scores.sort_by(f64::total_cmp);
             density.scale(|score| {
                 let (step, fraction) = locate(&scores, score);
                 let share = lerp(shares[step], shares[step + 1], fraction) / total;
-                -excess * if score > best - target.rounding { 1.0 } else { share }
+                -excess * if score >= plan.top { 1.0 } else { share }
             });
             density.normalise(target.log_count);
         }

@@ -3,7 +3,7 @@
 use ndarray::Array1;
 
 use super::Curves;
-use crate::ensemble::record::Moments;
+use crate::ensemble::histogram::Moments;
 
 const BINS: usize = 96;
 /// The probability that may be left out at either end.

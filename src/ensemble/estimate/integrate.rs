@@ -5,7 +5,7 @@
 
 use super::Mixture;
 use crate::ensemble::math::{lerp, locate};
-use crate::ensemble::record::Moments;
+use crate::ensemble::histogram::Moments;
 use crate::ensemble::rung::Rung;
 
 /// The straight pieces into which each cubic is cut.

@@ -3,17 +3,21 @@
 mod anchor;
 mod curves;
 mod distribution;
+mod fit;
 mod integrate;
 mod peaks;
+mod resampled;
 mod reweight;
 
-pub use curves::Estimate;
-pub(super) use curves::{Curves, Reading};
+pub(super) use curves::Curves;
 pub use distribution::Distribution;
+pub(super) use fit::overlap;
 pub use peaks::Peak;
 pub(super) use peaks::Profile;
+pub use resampled::Estimate;
+pub(super) use resampled::Reading;
 
-use super::record::Moments;
+use super::histogram::Moments;
 
 /// The ensemble at one temperature, as a mixture of narrow distributions of Q.
 struct Mixture {

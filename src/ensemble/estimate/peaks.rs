@@ -1,8 +1,10 @@
 //! The heat capacity on a fine grid: its peaks, and the temperatures that show it best.
 
-use super::curves::{Curves, Estimate, Fit};
+use super::curves::Curves;
+use super::fit::Fit;
+use super::resampled::Estimate;
 use crate::ensemble::math::{lerp, locate, running_totals};
-use crate::ensemble::record::Moments;
+use crate::ensemble::histogram::Moments;
 
 /// Neighbouring points of the grid differ by at most this share of the range of ⟨Q⟩,
 /// and by at most this much in ln β.

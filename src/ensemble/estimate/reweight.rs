@@ -2,7 +2,8 @@
 
 use super::Mixture;
 use crate::ensemble::math::{lerp, locate, log_add, running_totals};
-use crate::ensemble::record::{Block, Histogram, Moments};
+use crate::ensemble::histogram::{Histogram, Moments};
+use crate::ensemble::record::Block;
 use crate::ensemble::rung::Rung;
 
 /// The partitions that the samples in one bin stand for.
@@ -29,10 +30,10 @@ type Bins = Vec<(f64, Moments)>;
 impl Density {
     /// Weighs each sample against the mixture of all rungs, and scales the total to `log_count`.
     pub(super) fn new(rungs: &[Rung], block: &Block, log_count: f64) -> Self {
-        let list = |(histogram, rung): (&Histogram, &Rung)| -> Bins {
-            histogram.bins().flat_map(|bin| points(bin.count, bin.moments(rung))).collect()
+        let list = |histogram: &Histogram| -> Bins {
+            histogram.bins().flat_map(|bin| points(bin.count, bin.moments())).collect()
         };
-        let bins: Vec<Bins> = block.iter().zip(rungs).map(list).collect();
+        let bins: Vec<Bins> = block.iter().map(list).collect();
         let steps: Vec<f64> = rungs
             .windows(2)
             .zip(bins.windows(2))
@@ -69,9 +70,8 @@ impl Density {
     }
 
     /// The logarithm of the estimated number of partitions whose Q is `score`.
-    pub(super) fn log_size_at(&self, score: f64, rounding: f64) -> f64 {
-        let levels =
-            self.levels.iter().filter(|level| (level.moments.mean - score).abs() < rounding / 2.0);
+    pub(super) fn log_size_at(&self, score: f64) -> f64 {
+        let levels = self.levels.iter().filter(|level| level.moments.mean == score);
         levels.fold(f64::NEG_INFINITY, |sum, level| log_add(sum, level.log_size))
     }
 

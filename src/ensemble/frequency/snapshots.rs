@@ -80,6 +80,12 @@ impl Snapshot {
         Self { labels, communities, score }
     }
 
+    /// About the memory of a partition of so many nodes into so many communities.
+    pub(crate) fn bytes_for(nodes: usize, communities: f64) -> usize {
+        let width = with_labels!(Labels::zeros(1, communities as usize), one => size_of_val(&*one));
+        size_of::<Self>() + 16 + width * nodes
+    }
+
     pub(super) fn to_vec(&self) -> Vec<u32> {
         with_labels!(&self.labels, labels => labels.iter().map(|label| label.index() as u32).collect())
     }

@@ -1,304 +1,221 @@
 //! One set of replicas, one on each rung, that exchange rungs with their neighbours.
 
-mod shortcuts;
+mod crew;
+mod exchange;
 
-use std::ops::Range;
-
-pub(super) use shortcuts::lift_stragglers;
-
-use rand::Rng as _;
+use rand::{Rng as _, RngExt};
 use rayon::prelude::*;
 
 use super::frequency::{Snapshot, Snapshots};
-use super::lanes::{LANES, Pack, Proposal};
-use super::math::accepts;
-use super::moves::{Mover, Outcomes, Replica};
+use super::histogram::{Bin, Histogram};
+use super::lanes::{LANES, Pack};
 use super::plan::Plan;
-use super::record::{Bin, Block, Histogram};
-use super::target::{Moves, Target};
-use crate::modularity::Assignment;
+use super::record::{Block, Log};
+use super::target::Target;
 use crate::partition::Partition;
 use crate::random::{Random, stream};
+use crew::{Crew, turn};
+use exchange::Order;
 
-/// Steps between fresh computations of the running scores.
-const REFRESH_INTERVAL: usize = 64;
-/// Steps between looks at whether the best Q belongs to one partition only.
-const SUMMIT_INTERVAL: usize = 8;
+/// Sweeps between looks at whether the best Q belongs to one partition only.
+const INSPECTION_INTERVAL: usize = 8;
 /// Packs whose sweep is less work than this are not worth a thread each.
 const PARALLEL_WORK: f64 = 6e4;
-
-/// What a ladder has seen since its rungs last changed.
-#[derive(Clone, Default)]
-pub(crate) struct Log {
-    pub(super) blocks: Vec<Block>,
-    pub(super) snapshots: Snapshots,
-    /// For each pair of neighbouring rungs, the exchanges offered and made.
-    pub(super) exchanges: Vec<[u64; 2]>,
-    pub(super) round_trips: usize,
-    /// The lowest and the highest Q of each replica in each block.
-    pub(super) spans: Vec<Range<f64>>,
-    pub(super) outcomes: Vec<Outcomes>,
-    /// How often a partition with the best Q was the best partition, and how often another.
-    pub(super) summits: [u64; 2],
-    /// The last partition on the coldest rung.
-    pub(super) coldest: Option<Partition>,
-}
-
-/// The end of the ladder that a replica touched last, once it has been to the hot one.
-#[derive(Clone, Copy, PartialEq)]
-enum Trip {
-    NotStarted,
-    Cooling,
-    Heating,
-}
+/// Half of the attempts to regrow a core are within this much in ln β of where it melts.
+const REGROWTH_SPREAD: f64 = 0.04;
 
 pub(super) struct Ladder {
-    packs: Vec<Pack>,
-    /// The replica on each rung, as its pack times [`LANES`] plus its lane.
-    replicas: Vec<usize>,
-    trips: Vec<Trip>,
-    /// The visits of collective moves that each rung is owed.
-    credits: Vec<f64>,
-    /// Whether it started from singletons.
-    is_hot: bool,
-    steps: usize,
-    random: Random,
-    assignment: Assignment,
-    mover: Mover,
+    /// Replica r is in lane r % [`LANES`] of pack r / [`LANES`].
+    crews: Vec<Crew>,
+    order: Order,
+    /// The rungs by rising β, which stiff ones need not be in.
+    by_beta: Vec<usize>,
+    /// Whether it started from random partitions.
+    pub(super) is_hot: bool,
+    sweeps: usize,
+    pub(super) random: Random,
     pub(super) log: Log,
+    pub(super) snapshots: Snapshots,
     /// A partition above the target's best, with its running score.
     pub(super) discovery: Option<(f64, Partition)>,
 }
 
 impl Ladder {
-    pub(super) fn new(target: &Target, plan: &Plan, start: &Partition, random: Random) -> Self {
+    /// A ladder whose replicas all start from one partition.
+    pub(super) fn new(
+        target: &Target,
+        plan: &Plan,
+        start: &Partition,
+        is_hot: bool,
+        random: Random,
+    ) -> Self {
         let mut ladder = Self {
-            packs: Vec::new(),
-            replicas: Vec::new(),
-            trips: Vec::new(),
-            credits: Vec::new(),
-            is_hot: start.community_count() == start.node_count(),
-            steps: 0,
+            crews: Vec::new(),
+            order: Order::default(),
+            by_beta: Vec::new(),
+            is_hot,
+            sweeps: 0,
             random,
-            assignment: Assignment::default(),
-            mover: Mover::new(start.node_count()),
             log: Log::default(),
+            snapshots: Snapshots::default(),
             discovery: None,
         };
         ladder.populate(target, plan, |node, _| start.labels()[node] as u32);
         ladder
     }
 
-    /// Moves to new rungs, each with a copy of a replica whose Q suits it. A rung that none suits
-    /// is approached from the side that the ladder started on, so that ladders err in opposite ways.
-    pub(super) fn adopt(&mut self, target: &Target, plan: &Plan) {
-        let mut copies = vec![0.0; self.replicas.len()];
-        let mut choose = |centre: f64, spread: f64| {
-            let misfit = |&replica: &usize| {
-                let offset = self.score(replica) - centre;
-                let overshoot = if self.is_hot { offset } else { -offset } - 3.0 * spread;
-                // The price of a second copy keeps equally good partitions from dying out.
-                offset.abs() + 20.0 * overshoot.max(0.0) + 2.0 * spread * copies[replica]
-            };
-            let chosen = (0..copies.len()).min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
-            chosen.inspect(|&replica| copies[replica] += 1.0).unwrap_or_default()
-        };
-        let sources: Vec<usize> = plan
-            .rungs
-            .iter()
-            .zip(&plan.spreads)
-            .map(|(rung, &width)| choose(rung.centre, width))
-            .collect();
-        let old: Vec<_> = self.packs.drain(..).map(Pack::into_labels).collect();
+    /// Moves to a new plan. Each of its rungs gets a copy of the replica on the old rung that
+    /// `sources` names.
+    pub(super) fn adopt(&mut self, target: &Target, plan: &Plan, sources: &[usize]) {
+        let sources: Vec<usize> = sources.iter().map(|&rung| self.order.replicas[rung]).collect();
+        let old: Vec<_> = self.crews.drain(..).map(|crew| crew.pack.into_labels()).collect();
         self.populate(target, plan, |node, rung| {
             old[sources[rung] / LANES](node, sources[rung] % LANES)
         });
     }
 
-    fn populate(&mut self, target: &Target, plan: &Plan, label: impl Fn(usize, usize) -> u32) {
+    fn populate(&mut self, target: &Target, plan: &Plan, label: impl Fn(usize, usize) -> u32 + Sync) {
         let (rungs, seed) = (plan.rungs.len(), self.random.next_u64());
-        let pack = |index: usize| {
-            let random = stream(seed, index as u64);
-            Pack::new(&target.couplings, random, |node, lane| label(node, index * LANES + lane))
+        let crew = |index: usize| {
+            let [own, shared] = [0, 1].map(|key| stream(seed, 2 * index as u64 + key));
+            let label = |node: usize, lane: usize| label(node, index * LANES + lane);
+            Crew::new(target, Pack::new(&target.couplings, own, label), shared)
         };
-        self.packs = (0..rungs / LANES).map(pack).collect();
-        self.replicas = (0..rungs).collect();
-        (0..rungs).for_each(|rung| self.seat(plan, rung));
-        self.trips = vec![Trip::NotStarted; rungs];
-        self.credits = (0..rungs).map(|rung| rung as f64 / rungs as f64).collect();
+        self.crews = (0..rungs / LANES).into_par_iter().map(crew).collect();
+        self.order = Order::new(rungs);
+        self.by_beta = (0..rungs).collect();
+        self.by_beta.sort_by(|&a, &b| plan.rungs[a].beta.total_cmp(&plan.rungs[b].beta));
         self.log = Log {
             exchanges: vec![[0; 2]; rungs - 1],
-            outcomes: vec![Default::default(); rungs],
+            meltings: vec![Default::default(); plan.regrowths.len()],
             ..Log::default()
         };
+        self.snapshots = Snapshots::default();
     }
 
-    /// Takes `steps` steps, and keeps `snapshots` evenly spaced snapshots, unless `proceed` says
-    /// to stop before the step whose number it is given.
+    /// Makes `sweeps` sweeps and returns what they measured, unless `proceed` says to stop before
+    /// the one whose number it is given. Partitions are kept after those that `keeps` accepts.
     pub(super) fn advance(
         &mut self,
         target: &Target,
         plan: &Plan,
-        [steps, snapshots]: [usize; 2],
+        sweeps: usize,
+        keeps: impl Fn(usize) -> bool,
         proceed: impl Fn(usize) -> bool,
     ) -> Option<Block> {
         let mut block = vec![Histogram::default(); plan.rungs.len()];
         let mut spans = vec![f64::MAX..f64::MIN; plan.rungs.len()];
-        for step in 0..steps {
-            if !proceed(step) {
+        for sweep in 0..sweeps {
+            if !proceed(sweep) {
                 return None;
             }
-            self.step(target, plan);
+            self.sweep(target, plan);
             self.record(target, plan, &mut block);
-            let scores = self.packs.iter().flat_map(|pack| pack.scores);
+            let scores = self.crews.iter().flat_map(|crew| crew.pack.scores);
             for (span, score) in spans.iter_mut().zip(scores) {
                 *span = span.start.min(score)..span.end.max(score);
             }
-            if (step + 1) * snapshots / steps > step * snapshots / steps {
-                self.take_snapshot(target);
+            if keeps(sweep) {
+                self.take_snapshots(target, plan);
             }
         }
         self.log.spans.extend(spans);
+        self.log.coldest = Some(self.partition(plan.rungs.len() - 1));
         Some(block)
     }
 
-    /// Hands over the log.
-    pub(super) fn take_log(&mut self) -> Log {
-        let (pack, lane) = self.locate(self.replicas[self.replicas.len() - 1]);
-        let coldest = Some(Partition::from_indices(pack.labels(lane)));
-        Log { coldest, ..std::mem::take(&mut self.log) }
-    }
-
-    fn step(&mut self, target: &Target, plan: &Plan) {
-        self.steps += 1;
-        let couplings = &target.couplings;
-        let proposal =
-            if target.moves == Moves::Paper { Proposal::Uniform } else { Proposal::Linked };
-        let sweep = |pack: &mut Pack| {
-            pack.sweep(couplings, proposal);
-            if self.steps.is_multiple_of(REFRESH_INTERVAL) {
-                pack.recompute_scores(couplings);
-            }
-        };
-        if self.packs.len() > 1 && couplings.sweep_work() > PARALLEL_WORK {
-            self.packs.par_iter_mut().for_each(sweep);
+    fn sweep(&mut self, target: &Target, plan: &Plan) {
+        self.sweeps += 1;
+        for (&replica, &rung) in self.order.replicas.iter().zip(&plan.rungs) {
+            self.crews[replica / LANES].pack.rungs[replica % LANES] = rung;
+        }
+        self.order_regrowths(plan);
+        let sweep = |crew: &mut Crew| crew.sweep(target, plan, self.sweeps);
+        if self.crews.len() > 1 && target.couplings.sweep_work() > PARALLEL_WORK {
+            self.crews.par_iter_mut().for_each(sweep);
         } else {
-            self.packs.iter_mut().for_each(sweep);
+            self.crews.iter_mut().for_each(sweep);
         }
-        for (rung, agenda) in plan.agendas.iter().enumerate() {
-            self.credits[rung] += agenda.visits_per_sweep;
-            if self.credits[rung] >= 1.0 {
-                self.credits[rung] = self.credits[rung].fract();
-                self.move_collectively(target, plan, rung);
-            }
+        for (index, attempt) in self.crews.iter_mut().flat_map(|crew| crew.attempts.drain(..)) {
+            self.log.meltings[index].note(attempt);
         }
-        self.exchange(plan);
+        let score = |replica: usize| self.crews[replica / LANES].pack.scores[replica % LANES];
+        self.order.exchange(&plan.rungs, self.sweeps, score, &mut self.log, &mut self.random);
     }
 
-    fn move_collectively(&mut self, target: &Target, plan: &Plan, rung: usize) {
-        let (pack, lane) =
-            (&mut self.packs[self.replicas[rung] / LANES], self.replicas[rung] % LANES);
-        self.assignment.reset(target.matrix, pack.labels(lane));
-        let mut replica = Replica {
-            matrix: target.matrix,
-            rung: plan.rungs[rung],
-            score: pack.scores[lane],
-            assignment: &mut self.assignment,
-            random: &mut self.random,
-        };
-        self.log.outcomes[rung] +=
-            self.mover.visit(&mut replica, &plan.agendas[rung], &target.sets);
-        pack.scores[lane] = replica.score;
-        pack.write(&target.couplings, lane, self.assignment.labels());
-    }
-
-    /// Offers exchanges to the even and the odd pairs in turn. A replica then keeps its direction
-    /// until an offer fails, and crosses the ladder in linear rather than quadratic time.
-    fn exchange(&mut self, plan: &Plan) {
-        for hot in (self.steps % 2..plan.rungs.len() - 1).step_by(2) {
-            let [low, high] = [hot, hot + 1].map(|rung| self.score(self.replicas[rung]));
-            let log_ratio = plan.rungs[hot].log_ratio(low, high - low)
-                - plan.rungs[hot + 1].log_ratio(low, high - low);
-            self.log.exchanges[hot][0] += 1;
-            if accepts(log_ratio, &mut self.random) {
-                self.log.exchanges[hot][1] += 1;
-                self.replicas.swap(hot, hot + 1);
-                self.seat(plan, hot);
-                self.seat(plan, hot + 1);
+    /// Chooses a rung for each core that is due. The choice does not depend on any partition.
+    fn order_regrowths(&mut self, plan: &Plan) {
+        for (index, regrowth) in plan.regrowths.iter().enumerate() {
+            // Cores take their turns at different times, so that all sweeps take equally long.
+            let time = self.sweeps as f64 + index as f64 / plan.regrowths.len() as f64 / regrowth.rate;
+            if turn(regrowth.rate, time).is_none() {
+                continue;
             }
-        }
-        let hottest = std::mem::replace(&mut self.trips[self.replicas[0]], Trip::Cooling);
-        self.log.round_trips += usize::from(hottest == Trip::Heating);
-        let coldest = &mut self.trips[self.replicas[plan.rungs.len() - 1]];
-        if *coldest == Trip::Cooling {
-            *coldest = Trip::Heating;
+            // Long tails reach the replicas that are far on the wrong side of its melting point.
+            let angle = 2.9 * (self.random.random::<f64>() - 0.5);
+            let beta = regrowth.beta * (super::lab::knob("SPREAD", REGROWTH_SPREAD) * angle.tan()).exp();
+            let colder = self.by_beta.partition_point(|&rung| plan.rungs[rung].beta < beta);
+            let place = colder.saturating_sub(self.random.random_range(0..2));
+            let replica = self.order.replicas[self.by_beta[place.min(self.by_beta.len() - 1)]];
+            self.crews[replica / LANES].orders.push((index, replica % LANES));
         }
     }
 
     fn record(&mut self, target: &Target, plan: &Plan, block: &mut Block) {
-        let (best, nodes) = (target.best.modularity, target.matrix.node_count());
         for (rung, histogram) in block.iter_mut().enumerate() {
-            let (pack, lane) = self.locate(self.replicas[rung]);
-            let score = settled(target, pack.scores[lane]);
-            let offset = score - plan.rungs[rung].centre;
-            let sample = Bin::sample(offset, pack.community_count(lane), nodes);
-            if score == best {
-                histogram.summit += sample;
-                continue;
-            }
-            histogram.add(offset * plan.bins_per_spread / plan.spreads[rung], sample);
-            if score > best
-                && self.discovery.as_ref().is_none_or(|found| score > found.0 + target.rounding)
-            {
-                self.discovery = Some((score, Partition::from_indices(pack.labels(lane))));
+            let (score, communities) = (plan.settled(self.score(rung)), self.community_count(rung));
+            let sample = Bin::sample(score, communities.into(), target.places.len());
+            histogram.add(sample, [plan.rungs[rung].centre, plan.bin_widths[rung], plan.top]);
+            let record = self.discovery.as_ref().map_or(target.best.modularity, |found| found.0);
+            if score > record && score > record + plan.resolution() {
+                self.discovery = Some((score, self.partition(rung)));
             }
         }
-        if self.steps.is_multiple_of(SUMMIT_INTERVAL) {
-            self.inspect_summit(target);
+        if self.sweeps.is_multiple_of(INSPECTION_INTERVAL) {
+            // The hottest replica with the best Q is the likeliest to be another partition.
+            let is_best = |&rung: &usize| plan.settled(self.score(rung)) == plan.top;
+            if let Some(rung) = (0..plan.rungs.len()).find(is_best) {
+                let is_other = self.partition(rung) != target.best.partition;
+                self.log.best_visits[usize::from(is_other)] += 1;
+            }
         }
     }
 
-    /// Looks at the hottest replica with the best Q, which is the likeliest to be another partition.
-    fn inspect_summit(&mut self, target: &Target) {
-        let is_summit =
-            |replica: &&usize| settled(target, self.score(**replica)) == target.best.modularity;
-        let Some(&replica) = self.replicas.iter().find(is_summit) else { return };
-        let (pack, lane) = self.locate(replica);
-        let follows = |(label, &leader): (u32, &u32)| label == pack.label(leader as usize, lane);
-        let is_best = pack.community_count(lane) as usize
-            == target.best.partition.community_count()
-            && pack.labels(lane).zip(&target.leaders).all(follows);
-        self.log.summits[usize::from(!is_best)] += 1;
-    }
-
-    fn take_snapshot(&mut self, target: &Target) {
-        let snapshot = |&replica: &usize| {
-            let (pack, lane) = self.locate(replica);
-            Snapshot::new(
-                &pack.labels(lane).collect::<Vec<u32>>(),
-                settled(target, pack.scores[lane]),
-            )
+    fn take_snapshots(&mut self, target: &Target, plan: &Plan) {
+        let take = |crew: &Crew| -> Vec<Option<Snapshot>> {
+            let lanes = crew.pack.transposed(&target.places).into_iter().zip(crew.pack.scores);
+            lanes.map(|(labels, score)| Some(Snapshot::new(&labels, plan.settled(score)))).collect()
         };
-        let moment = self.replicas.iter().map(snapshot).collect();
-        self.log.snapshots.push(moment);
+        let mut all: Vec<_> = self.crews.iter().flat_map(take).collect();
+        let by_rung = self.order.replicas.iter().filter_map(|&replica| all[replica].take());
+        self.snapshots.push(by_rung.collect());
     }
 
-    fn seat(&mut self, plan: &Plan, rung: usize) {
-        let replica = self.replicas[rung];
-        self.packs[replica / LANES].rungs[replica % LANES] = plan.rungs[rung];
+    pub(super) fn score(&self, rung: usize) -> f64 {
+        let (pack, lane) = self.locate(rung);
+        pack.scores[lane]
     }
 
-    fn locate(&self, replica: usize) -> (&Pack, usize) {
-        (&self.packs[replica / LANES], replica % LANES)
+    pub(super) fn community_count(&self, rung: usize) -> u32 {
+        let (pack, lane) = self.locate(rung);
+        pack.community_count(lane)
     }
 
-    fn score(&self, replica: usize) -> f64 {
-        self.packs[replica / LANES].scores[replica % LANES]
+    pub(super) fn partition(&self, rung: usize) -> Partition {
+        let (pack, lane) = self.locate(rung);
+        Partition::from_indices(pack.labels(lane))
     }
-}
 
-/// A running score, or the best Q if it is that but for rounding.
-fn settled(target: &Target, score: f64) -> f64 {
-    let best = target.best.modularity;
-    if (score - best).abs() <= target.rounding { best } else { score }
+    /// Puts another partition on a rung. That does not keep the distribution.
+    pub(super) fn replace(&mut self, target: &Target, rung: usize, partition: &Partition) {
+        let (crew, lane) = (self.order.replicas[rung] / LANES, self.order.replicas[rung] % LANES);
+        let pack = &mut self.crews[crew].pack;
+        pack.replica(&target.couplings, lane).replace(partition.indices());
+        pack.scores[lane] = target.matrix.score(partition);
+    }
+
+    fn locate(&self, rung: usize) -> (&Pack, usize) {
+        let replica = self.order.replicas[rung];
+        (&self.crews[replica / LANES].pack, replica % LANES)
+    }
 }

@@ -15,10 +15,10 @@ pub(crate) struct Couplings {
     pub(super) entries: Vec<Entry>,
     /// The Q of one unit of the kernel's gains. It keeps them within the range of `f32`.
     pub(crate) unit: f64,
-    /// The part of Q that no move changes.
-    pub(super) trace: f64,
-    /// The Q lost for each squared unit of volume.
-    pub(super) crowding: f64,
+    /// The weight that two units of gain stand for.
+    extent: f64,
+    /// The most that a node's volume was changed by rounding.
+    pub(super) volume_error: f64,
 }
 
 pub(super) struct Node {
@@ -26,7 +26,7 @@ pub(super) struct Node {
     /// The node's v. It is at least 1, so a community is empty exactly if its volume is 0.
     pub(super) volume: u32,
     /// The gain from being with all its neighbours.
-    pub(super) strength: f64,
+    pub(super) strength: f32,
     /// The loss for each unit of volume in its community.
     pub(super) pull: f32,
 }
@@ -50,27 +50,25 @@ impl Couplings {
 
         let mut entries = Vec::with_capacity(2 * matrix.links.pair_count());
         let mut convert = |node: usize, strength: f64| {
-            let (mut passed, mut rounded) = (0.0, 0);
-            matrix.links.row(node).for_each(|(neighbour, weight)| {
-                passed += weight;
-                let next = (passed / strength * f64::from(WHOLE) + 0.5) as i32;
-                entries.push(Entry { neighbour: neighbour as u32, share: next - rounded });
-                rounded = next;
-            });
+            let start = entries.len();
+            entries.extend(shares(matrix.links.row(node), strength));
             Node {
-                row: matrix.links.span(node),
+                row: start..entries.len(),
                 volume: ((v[node] / volume_unit).round() as u32).max(1),
-                strength: 2.0 * strength / extent,
+                strength: (2.0 * strength / extent) as f32,
                 pull: (2.0 * (sigma * v[node]) * volume_unit / extent) as f32,
             }
         };
-        let nodes = strengths.iter().enumerate().map(|(node, &sum)| convert(node, sum)).collect();
+        let nodes: Vec<Node> =
+            strengths.iter().enumerate().map(|(node, &sum)| convert(node, sum)).collect();
+        let errors = nodes.iter().zip(v).map(|(node, v)| f64::from(node.volume) - v / volume_unit);
+        let volume_error = errors.fold(0.0, |most, error| error.abs().max(most));
         Self {
             nodes,
             entries,
+            extent,
             unit: extent / matrix.norm,
-            trace: matrix.diagonal.iter().sum::<f64>() / matrix.norm,
-            crowding: sigma * volume_unit * volume_unit / matrix.norm,
+            volume_error,
         }
     }
 
@@ -78,13 +76,41 @@ impl Couplings {
         self.nodes.len()
     }
 
+    #[inline(always)]
+    pub(super) fn row(&self, node: usize) -> &[Entry] {
+        &self.entries[self.nodes[node].row.clone()]
+    }
+
+    /// The kernel's gain from having links of this weight inside a community.
+    pub(super) fn gain_of(&self, weight: f64) -> f32 {
+        (2.0 * weight / self.extent) as f32
+    }
+
     /// The work of one sweep of one pack. A unit of work is roughly a nanosecond.
     pub(crate) fn sweep_work(&self) -> f64 {
-        (110.0 * self.nodes.len() as f64 + 2.0 * self.entries.len() as f64) * self.slowdown()
+        self.work(self.nodes.len(), self.entries.len())
+    }
+
+    /// The work of so many moves of one pack, which look at so many nodes in all.
+    pub(super) fn work(&self, moves: usize, looks: usize) -> f64 {
+        (110.0 * moves as f64 + 2.0 * looks as f64) * self.slowdown()
     }
 
     /// The factor by which cache misses slow down any work on a graph of this size.
     pub(crate) fn slowdown(&self) -> f64 {
         (1.0 + self.nodes.len() as f64 / 3e4).sqrt().min(6.0)
     }
+}
+
+/// Links to (neighbour, weight), whose weights add up to `total`, as shares that add up to [`WHOLE`].
+pub(super) fn shares(
+    links: impl Iterator<Item = (usize, f64)>,
+    total: f64,
+) -> impl Iterator<Item = Entry> {
+    let (mut passed, mut rounded) = (0.0, 0);
+    links.map(move |(neighbour, weight)| {
+        passed += weight;
+        let next = (passed / total * f64::from(WHOLE) + 0.5) as i32;
+        Entry { neighbour: neighbour as u32, share: next - std::mem::replace(&mut rounded, next) }
+    })
 }

@@ -6,18 +6,23 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, i32x16, u32x16};
 use prefetch_index::prefetch_index;
-use rand::RngExt;
+use rand::{Rng as _, RngExt};
 
-use super::couplings::{Couplings, Node, WHOLE};
+use super::blocks::Blocks;
+use super::couplings::{Couplings, WHOLE};
 use super::gather::{cells, gather};
 use super::pack::Pack;
+use super::unit::{Communities, NOWHERE, Single, Unit};
 use super::vector::{HALVES, LANES, Lanes, WIDTH, both, exp};
 
 /// The chance of following a link is a whole number of parts out of this many.
 const PARTS: u32 = 64;
 /// The parts grow by this much for each T that all of a node's links are worth, up to a limit.
-const AFFECTION: f64 = 3.0;
+const PARTS_PER_T: f64 = 3.0;
 const MOST_PARTS: f32 = 52.0;
+
+/// An error of this share of T is too much.
+const FELT: f64 = 2e-3;
 
 /// The labels of more nodes than this do not fit the caches that are near the processor.
 const MOST_CACHED_NODES: usize = 10_000;
@@ -38,7 +43,10 @@ struct Thermostat {
     beta: Lanes<f32>,
     stiffness: Lanes<f32>,
     /// How readily links are followed. It must not depend on the partition.
-    affection: Lanes<f32>,
+    following: Lanes<f32>,
+    /// A unit whose pull is more than the inverse of this stays. It would feel the rounding of the
+    /// volumes, and the lighter nodes that decide its place come to it instead.
+    coldness: Lanes<f32>,
     gained: Lanes<f32>,
 }
 
@@ -56,21 +64,40 @@ struct Offer<S: Simd> {
 impl Pack {
     /// Offers as many moves as there are nodes, in every lane.
     pub(crate) fn sweep(&mut self, couplings: &Couplings, proposal: Proposal) {
+        let mut thermostat = self.thermostat(couplings, proposal);
+        dispatch!(self.level, simd => self.visit_nodes(simd, couplings, proposal, &mut thermostat));
+        self.book(couplings, &thermostat);
+    }
+
+    /// Offers a move to a cluster of each block, in every lane.
+    pub(crate) fn move_clusters(&mut self, couplings: &Couplings, blocks: &Blocks) {
+        let mut thermostat = self.thermostat(couplings, Proposal::Linked);
+        dispatch!(self.level, simd => self.visit_blocks(simd, couplings, blocks, &mut thermostat));
+        self.book(couplings, &thermostat);
+    }
+
+    fn thermostat(&self, couplings: &Couplings, proposal: Proposal) -> Thermostat {
         let (unit, mut thermostat) = (couplings.unit, Thermostat::default());
-        let follow = if proposal == Proposal::Linked { unit * AFFECTION } else { 0.0 };
+        let follow = if proposal == Proposal::Linked { unit * crate::ensemble::lab::knob("FOLLOW", PARTS_PER_T) } else { 0.0 };
         for (lane, rung) in self.rungs.iter().enumerate() {
             thermostat.beta[lane] = (rung.beta_at(self.scores[lane]) * unit) as f32;
             thermostat.stiffness[lane] = (rung.stiffness * unit * unit) as f32;
-            thermostat.affection[lane] = (rung.beta * follow) as f32;
+            thermostat.coldness[lane] = (rung.beta * unit * couplings.volume_error / FELT) as f32;
+            thermostat.following[lane] = (rung.beta * follow) as f32;
         }
-        dispatch!(self.level, simd => self.visit_all(simd, couplings, proposal, &mut thermostat));
-        for (score, &gained) in self.scores.iter_mut().zip(&thermostat.gained.0) {
-            *score += unit * f64::from(gained);
+        thermostat
+    }
+
+    fn book(&mut self, couplings: &Couplings, thermostat: &Thermostat) {
+        for lane in 0..LANES {
+            // The moves that are made gain or lose a few T.
+            let scale = couplings.unit / f64::from(thermostat.beta[lane].abs().max(1.0));
+            self.credit(lane, couplings.unit * f64::from(thermostat.gained[lane]), scale);
         }
     }
 
     #[inline(always)]
-    fn visit_all<S: Simd>(
+    fn visit_nodes<S: Simd>(
         &mut self,
         simd: S,
         couplings: &Couplings,
@@ -79,69 +106,73 @@ impl Pack {
     ) {
         let nodes = couplings.node_count();
         for turn in 0..nodes {
-            let index = match proposal {
+            let node = match proposal {
                 Proposal::Linked => turn,
-                Proposal::Uniform => self.node_random.random_range(0..nodes),
+                Proposal::Uniform => self.shared_random.random_range(0..nodes),
             };
-            if nodes > MOST_CACHED_NODES {
-                self.prefetch_neighbours(couplings, index + 2);
+            if nodes > MOST_CACHED_NODES && node + 2 < nodes {
+                for entry in couplings.row(node + 2) {
+                    let labels = &self.labels[entry.neighbour as usize].0;
+                    both!(|half| prefetch_index(labels, half * WIDTH));
+                }
             }
-            self.visit(simd, couplings, index, thermostat);
+            self.visit(simd, &Single { couplings, node }, thermostat);
         }
     }
 
     #[inline(always)]
-    fn prefetch_neighbours(&self, couplings: &Couplings, index: usize) {
-        let Some(node) = couplings.nodes.get(index) else { return };
-        for entry in &couplings.entries[node.row.clone()] {
-            let labels = &self.labels[entry.neighbour as usize].0;
-            both!(|half| prefetch_index(labels, half * WIDTH));
-        }
-    }
-
-    #[inline(always)]
-    fn visit<S: Simd>(
+    fn visit_blocks<S: Simd>(
         &mut self,
         simd: S,
         couplings: &Couplings,
-        index: usize,
+        blocks: &Blocks,
         thermostat: &mut Thermostat,
     ) {
-        let node = &couplings.nodes[index];
-        let source = both!(|half| self.labels[index].load(simd, half));
-        let source_cells = both!(|half| cells(simd, source[half], half));
+        for index in 0..blocks.len() {
+            let cluster = blocks.cluster(couplings, index, self.shared_random.next_u32());
+            self.visit(simd, &cluster, thermostat);
+        }
+    }
+
+    #[inline(always)]
+    fn visit<S: Simd>(&mut self, simd: S, unit: &impl Unit, thermostat: &mut Thermostat) {
+        let from = both!(|half| self.labels[unit.anchor()].load(simd, half));
+        let (volume, pull) = unit.load(simd, &self.labels, from);
+        let source_cells = both!(|half| cells(simd, from[half], half));
         let volumes = gather(simd, &self.volumes, source_cells);
-        let left = both!(|half| volumes[half] - node.volume);
-        let offer = self.offer(simd, couplings, node, source, left, thermostat);
+        let left = both!(|half| volumes[half] - volume[half]);
+        let offer = self.offer(simd, unit, from, left, thermostat);
         let target_cells = both!(|half| cells(simd, offer.target[half], half));
         let joined = gather(simd, &self.volumes, target_cells);
 
-        let mut changes = [Lanes::<u32>::default(); 4];
-        let (mut moved, mut emptied) = (0, 0);
-        both!(|half| {
-            let (from, to) = (source[half], offer.target[half]);
-            let (left, joined) = (left[half], joined[half]);
-            let (here, there) = (offer.here[half], offer.there[half]);
-            let gain = float(there - here) * (node.strength as f32 / WHOLE as f32)
-                - float((joined - left).cast_signed()) * node.pull;
-            let gained = thermostat.gained.load(simd, half);
+        let gained = both!(|half| thermostat.gained.load(simd, half));
+        let gain = both!(|half| {
+            float(offer.there[half] - offer.here[half]) * (unit.strength() / WHOLE as f32)
+                - float((joined[half] - left[half]).cast_signed()) * pull[half]
+        });
+        let accepted = both!(|half| {
             let beta = thermostat.beta.load(simd, half)
-                - thermostat.stiffness.load(simd, half) * (gained + gain * 0.5);
-            let forward = offer.bias[half] * float(there) + WHOLE as f32;
-            let backward = offer.bias[half] * float(here) + WHOLE as f32;
-            let likely = (offer.threshold[half] * forward).simd_lt(backward * exp(beta * gain));
-            let accepted = likely & to.simd_ne(from);
+                - thermostat.stiffness.load(simd, half) * (gained[half] + gain[half] * 0.5);
+            let forward = offer.bias[half] * float(offer.there[half]) + WHOLE as f32;
+            let backward = offer.bias[half] * float(offer.here[half]) + WHOLE as f32;
+            (offer.threshold[half] * forward).simd_lt(backward * exp(beta * gain[half]))
+                & offer.target[half].simd_ne(from[half])
+                & (thermostat.coldness.load(simd, half) * pull[half]).simd_lt(1.0)
+        });
+        let accepted = unit.relabel(simd, &mut self.labels, [from, offer.target], accepted);
 
-            thermostat.gained.store(half, accepted.select(gained + gain, gained));
-            self.labels[index].store(half, accepted.select(to, from));
-            let counts = self.counts.load(simd, half);
-            self.counts.store(half, (accepted & joined.simd_eq(0)).select(counts + 1, counts));
+        let mut changes = [Lanes::<u32>::default(); 4];
+        let (mut moved, mut founded, mut emptied) = (0, 0, 0);
+        both!(|half| {
+            let (accepted, gained) = (accepted[half], gained[half]);
+            thermostat.gained.store(half, accepted.select(gained + gain[half], gained));
             changes[0].store(half, source_cells[half]);
-            changes[1].store(half, left);
+            changes[1].store(half, left[half]);
             changes[2].store(half, target_cells[half]);
-            changes[3].store(half, joined + node.volume);
+            changes[3].store(half, joined[half] + volume[half]);
             moved |= accepted.to_bitmask() << (half * WIDTH);
-            emptied |= (accepted & left.simd_eq(0)).to_bitmask() << (half * WIDTH);
+            founded |= (accepted & joined[half].simd_eq(0)).to_bitmask() << (half * WIDTH);
+            emptied |= (accepted & left[half].simd_eq(0)).to_bitmask() << (half * WIDTH);
         });
         let (volumes, [sources, left, targets, joined]) =
             (self.volumes.as_flattened_mut(), &changes);
@@ -149,26 +180,31 @@ impl Pack {
             volumes[sources[lane] as usize] = left[lane];
             volumes[targets[lane] as usize] = joined[lane];
         }
-        for lane in lanes_in(emptied) {
-            self.retire(lane, sources[lane] / LANES as u32);
+        if founded | emptied != 0 {
+            for lane in lanes_in(founded) {
+                self.counts[lane] += 1;
+                self.reserve(self.counts[lane]);
+            }
+            for lane in lanes_in(emptied) {
+                self.retire(lane, sources[lane] / LANES as u32);
+            }
         }
     }
 
-    /// `left` is the volume of the node's community without it.
+    /// `left` is the volume of the unit's community without it.
     #[inline(always)]
-    fn offer<S: Simd>(
+    fn offer<S: Simd, U: Unit>(
         &mut self,
         simd: S,
-        couplings: &Couplings,
-        node: &Node,
-        from: [u32x16<S>; HALVES],
+        unit: &U,
+        from: Communities<S>,
         left: [u32x16<S>; HALVES],
         thermostat: &Thermostat,
     ) -> Offer<S> {
         let choice = both!(|half| self.random.next(simd, half));
         let coin = both!(|half| self.random.next(simd, half));
-        // For a lone node, its own community stands for the new one. So the number of options is
-        // the same before and after any move of this node, and drops out of the acceptance.
+        // For a unit that is alone, its own community stands for the new one. So the number of
+        // options is the same before and after any move of it, and drops out of the acceptance.
         let options = both!(|half| {
             let counts = self.counts.load(simd, half);
             left[half].simd_eq(0).select(counts, counts + 1)
@@ -177,31 +213,31 @@ impl Pack {
         let uniform = gather(simd, &self.order, both!(|half| cells(simd, places[half], half)));
 
         let parts = both!(|half| {
-            let warmth = thermostat.affection.load(simd, half) * (node.strength as f32);
-            warmth.min(MOST_PARTS).floor()
+            (thermostat.following.load(simd, half) * unit.strength()).min(MOST_PARTS).floor()
         });
-        // The neighbour is the last whose share starts at or below the mark.
+        // The link is the last whose share starts at or below the mark.
         let marks = both!(|half| {
             let follows = float((coin[half] & (PARTS - 1)).cast_signed()).simd_lt(parts[half]);
             follows.select((choice[half] >> 2).cast_signed(), i32x16::splat(simd, -1))
         });
         let mut linked = from;
         let (mut passed, mut here) = (i32x16::splat(simd, 0), [i32x16::splat(simd, 0); HALVES]);
-        for entry in &couplings.entries[node.row.clone()] {
-            let neighbour = &self.labels[entry.neighbour as usize];
+        for &link in unit.links() {
+            let (ends, share) = (U::far_end(simd, &self.labels, link, from), U::share(link));
             both!(|half| {
-                let labels = neighbour.load(simd, half);
-                linked[half] = passed.simd_le(marks[half]).select(labels, linked[half]);
-                here[half] =
-                    labels.simd_eq(from[half]).select(here[half] + entry.share, here[half]);
+                linked[half] = passed.simd_le(marks[half]).select(ends[half], linked[half]);
+                here[half] = ends[half].simd_eq(from[half]).select(here[half] + share, here[half]);
             });
-            passed += entry.share;
+            passed += share;
         }
-        let to = both!(|half| marks[half].simd_ge(0).select(linked[half], uniform[half]));
+        let to = both!(|half| {
+            let linked = linked[half].simd_eq(NOWHERE).select(from[half], linked[half]);
+            marks[half].simd_ge(0).select(linked, uniform[half])
+        });
         Offer {
             target: to,
             here,
-            there: self.links_to(simd, couplings, node.row.clone(), to),
+            there: unit.links_to(simd, &self.labels, [from, to]),
             bias: both!(|half| {
                 float(options[half].cast_signed()) * parts[half] / (-parts[half] + PARTS as f32)
             }),

@@ -3,7 +3,8 @@
 //! Where β falls as Q rises, phases coexist with a barrier between them. A stiffness above that
 //! slope removes the barrier, but a stiffer rung is narrower, so more of them are needed.
 
-use super::curve::Station;
+use super::curve::Point;
+use super::gaps::Gaps;
 use crate::ensemble::target::Target;
 
 /// The first and the least stiffness, as the number of standard deviations in the range of Q.
@@ -27,53 +28,58 @@ const GLASSY: f64 = 0.15;
 const WIDENING: f64 = 0.15;
 
 /// Raises the stiffness at once where it is needed, and relaxes it slowly elsewhere.
-pub(super) fn stiffen(target: &Target, curve: &mut [Station], most_rungs: usize, is_crowded: bool) {
+pub(super) fn stiffen(target: &Target, gaps: Gaps, curve: &mut [Point], most_rungs: usize, is_crowded: bool) {
     // With this stiffness, a flat curve is `widths` standard deviations long.
     let stiffness_for = |widths: f64| (widths / target.range()).powi(2);
     // A barrier is made of entropy. On a small graph, narrow rungs would only find the gaps
     // between the few values that Q can take.
     let most_widths = (target.log_count / 2.5).max(LEAST_WIDTHS);
-    let is_scouted = curve.iter().all(|station| station.stiffness == 0.0);
+    let is_scouted = curve.iter().all(|point| point.stiffness == 0.0);
     let stiffness = |index: usize| {
-        let station = &curve[index];
-        let slope = slope(target, curve, index);
-        let margin = if slope > SATURATED * station.stiffness { SATURATED_MARGIN } else { MARGIN };
-        let relaxed = match station.stiffness {
+        let point = &curve[index];
+        let slope = slope(target, gaps, curve, index);
+        let margin = if slope > SATURATED * point.stiffness { SATURATED_MARGIN } else { MARGIN };
+        let relaxed = match point.stiffness {
             _ if is_scouted => stiffness_for(FIRST_WIDTHS.min(most_widths / 3.0)),
             stiffness if is_crowded || slope < -stiffness / 2.0 => stiffness * FAST_RELAXATION,
             stiffness => stiffness * SLOW_RELAXATION,
         };
-        let most = stiffness_for(3.0 * most_rungs as f64).max(8.0 * station.beta / target.range());
+        let most = stiffness_for(3.0 * most_rungs as f64).max(8.0 * point.beta / target.range());
         let most = most.min(stiffness_for(most_widths));
         (margin * slope).max(relaxed).min(most).max(stiffness_for(LEAST_WIDTHS))
     };
     let widths: Vec<(f64, f64)> =
         (0..curve.len()).map(|at| (curve[at].score, stiffness(at).powf(-0.5))).collect();
-    for station in curve {
+    for point in curve {
         let allowed =
-            widths.iter().map(|(score, width)| width + WIDENING * (score - station.score).abs());
-        station.stiffness = allowed.fold(f64::INFINITY, f64::min).powi(-2);
+            widths.iter().map(|(score, width)| width + WIDENING * (score - point.score).abs());
+        point.stiffness = allowed.fold(f64::INFINITY, f64::min).powi(-2);
     }
 }
 
-/// How fast β falls as Q rises near a station, by its own variance or by its neighbours.
-fn slope(target: &Target, curve: &[Station], index: usize) -> f64 {
-    let station = &curve[index];
-    let deficit = target.best.modularity - station.score;
+/// How fast β falls as Q rises near a point, by its own variance or by its neighbours.
+fn slope(target: &Target, gaps: Gaps, curve: &[Point], index: usize) -> f64 {
+    let point = &curve[index];
+    let deficit = target.best.modularity - point.score;
     // Within a few moves of the top, the values of Q have wide gaps on any graph.
-    if deficit < 3.0 * target.binding {
+    if deficit < 3.0 * gaps.binding {
         return 0.0;
     }
-    let discord = if deficit < GLASSY * target.range() { station.discord } else { 0.0 };
-    let own = station.stiffness - 1.0 / (station.variance - discord).max(0.0);
+    let glassy = if deficit < GLASSY * target.range() { point.between_ladders } else { 0.0 };
+    let own = point.stiffness - 1.0 / (point.variance - glassy).max(0.0);
     // Ladders that are stuck in two phases show the gap between them, not how high the barrier is.
-    let is_stuck = own > 0.0 && station.discord - discord > STUCK * station.variance;
-    let own = if is_stuck { station.stiffness } else { own };
-    let descent = |pair: &[Station]| {
+    let is_stuck = own > 0.0 && point.between_ladders - glassy > STUCK * point.variance;
+    let own = if is_stuck { point.stiffness } else { own };
+    let descent = |pair: &[Point]| {
         let rise = pair[1].score - pair[0].score;
-        let spread = pair[0].variance.max(pair[1].variance).sqrt().max(target.rounding);
+        let spread = pair[0].variance.max(pair[1].variance).sqrt().max(1e-7 * target.range());
         if rise > spread { (pair[0].beta - pair[1].beta) / rise } else { 0.0 }
     };
     let nearby = &curve[index.saturating_sub(1)..(index + 2).min(curve.len())];
     nearby.windows(2).map(descent).fold(own, f64::max)
+}
+
+/// For a point of this curve, a stiffness that would hardly narrow its distribution.
+pub(super) fn negligible(_curve: &[Point]) -> impl Fn(&Point) -> f64 {
+    |point| 0.25 / point.variance
 }

@@ -1,0 +1,54 @@
+//! A pack with all that it needs to make a sweep on a thread of its own.
+
+use crate::ensemble::lanes::Pack;
+use crate::ensemble::plan::Plan;
+use crate::ensemble::regrowth::{Attempt, Regrower};
+use crate::ensemble::target::Target;
+use crate::random::Random;
+
+/// Sweeps between fresh computations of the running scores, if rounding does not call for one.
+const RESCORING_INTERVAL: usize = 128;
+/// Far below the best Q, rounding may be this share of the distance to it.
+const RELATIVE_DRIFT: f64 = 1e-5;
+
+pub(super) struct Crew {
+    pub(super) pack: Pack,
+    regrower: Regrower,
+    random: Random,
+    /// The regrowths to attempt in the next sweep, each with its lane.
+    pub(super) orders: Vec<(usize, usize)>,
+    /// What came of those of the last sweep.
+    pub(super) attempts: Vec<(usize, Option<Attempt>)>,
+}
+
+impl Crew {
+    pub(super) fn new(target: &Target, mut pack: Pack, random: Random) -> Self {
+        pack.rescore(&target.matrix);
+        let regrower = Regrower::new(target.matrix.node_count());
+        Self { pack, regrower, random, orders: Vec::new(), attempts: Vec::new() }
+    }
+
+    /// Makes all moves of the sweep with this number.
+    pub(super) fn sweep(&mut self, target: &Target, plan: &Plan, sweep: usize) {
+        let (pack, couplings) = (&mut self.pack, &target.couplings);
+        pack.sweep(couplings, target.strategy.proposal);
+        if let Some(pass) = turn(plan.cluster_rate, sweep as f64) {
+            pack.move_clusters(couplings, &target.blocks[pass % target.blocks.len()]);
+        }
+        for (index, lane) in self.orders.drain(..) {
+            let (replica, core) = (&mut pack.replica(couplings, lane), &plan.regrowths[index].core);
+            self.attempts.push((index, self.regrower.attempt(replica, core, &mut self.random)));
+        }
+        let resolution = plan.resolution();
+        let allowed = |score: f64| (resolution / 2.0).max(RELATIVE_DRIFT * (plan.top - score));
+        if sweep.is_multiple_of(RESCORING_INTERVAL) || pack.has_drifted(allowed) {
+            pack.rescore(&target.matrix);
+        }
+    }
+}
+
+/// Of something that happens at a `rate` of at most 1: its number, if it happens at this time.
+pub(super) fn turn(rate: f64, time: f64) -> Option<usize> {
+    let [before, after] = [time, time + 1.0].map(|time| (rate * time) as usize);
+    (after > before).then_some(before)
+}

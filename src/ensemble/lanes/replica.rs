@@ -1,0 +1,108 @@
+//! One lane of a pack, for moves that are made on one replica at a time.
+
+use super::couplings::{Couplings, WHOLE};
+use super::pack::Pack;
+use crate::ensemble::rung::Rung;
+
+/// A partition in its lane. All gains and losses are changes in Q.
+pub(crate) struct Replica<'a> {
+    pack: &'a mut Pack,
+    lane: usize,
+    couplings: &'a Couplings,
+}
+
+impl Pack {
+    pub(crate) fn replica<'a>(&'a mut self, couplings: &'a Couplings, lane: usize) -> Replica<'a> {
+        Replica { pack: self, lane, couplings }
+    }
+}
+
+impl Replica<'_> {
+    pub(crate) fn rung(&self) -> Rung {
+        self.pack.rungs[self.lane]
+    }
+
+    pub(crate) fn score(&self) -> f64 {
+        self.pack.scores[self.lane]
+    }
+
+    /// Adds to the score the difference of two gains, of about the size `scale`.
+    pub(crate) fn credit(&mut self, gain: f64, scale: f64) {
+        self.pack.credit(self.lane, gain, scale);
+    }
+
+    #[inline]
+    pub(crate) fn label(&self, node: u32) -> u32 {
+        self.pack.labels[node as usize][self.lane]
+    }
+
+    #[inline]
+    pub(crate) fn community_count(&self) -> u32 {
+        self.pack.counts[self.lane]
+    }
+
+    /// The label in use at this place, or a vacant one at the first place after those.
+    #[inline]
+    pub(crate) fn community(&self, place: u32) -> u32 {
+        self.pack.order[place as usize][self.lane]
+    }
+
+    #[inline]
+    pub(crate) fn vacant(&self) -> u32 {
+        self.community(self.community_count())
+    }
+
+    /// It is 0 exactly if the label is vacant.
+    #[inline]
+    pub(crate) fn volume(&self, label: u32) -> f64 {
+        self.pack.volumes[label as usize][self.lane].into()
+    }
+
+    /// What the node loses for each unit of [volume](Self::volume) in its community.
+    #[inline]
+    pub(crate) fn pull(&self, node: u32) -> f64 {
+        self.couplings.unit * f64::from(self.couplings.nodes[node as usize].pull)
+    }
+
+    /// Each of the node's neighbours, with the gain from its link.
+    #[inline]
+    pub(crate) fn links(&self, node: u32) -> impl Iterator<Item = (u32, f64)> + '_ {
+        let strength = f64::from(self.couplings.nodes[node as usize].strength);
+        let scale = self.couplings.unit * strength / f64::from(WHOLE);
+        let row = self.couplings.row(node as usize).iter().filter(|entry| entry.share > 0);
+        row.map(move |entry| (entry.neighbour, scale * f64::from(entry.share)))
+    }
+
+    /// Takes the node out of its community. Its label is stale until it joins one.
+    #[inline]
+    pub(crate) fn leave(&mut self, node: u32) {
+        let label = self.label(node);
+        let volume = &mut self.pack.volumes[label as usize][self.lane];
+        *volume -= self.couplings.nodes[node as usize].volume;
+        if *volume == 0 {
+            self.pack.retire(self.lane, label);
+        }
+    }
+
+    /// Puts a node that has left its community into another, or into a vacant label.
+    #[inline]
+    pub(crate) fn join(&mut self, node: u32, label: u32) {
+        let (pack, lane) = (&mut *self.pack, self.lane);
+        if pack.volumes[label as usize][lane] == 0 {
+            pack.swap_to_boundary(lane, label);
+            pack.counts[lane] += 1;
+            pack.reserve(pack.counts[lane]);
+        }
+        pack.volumes[label as usize][lane] += self.couplings.nodes[node as usize].volume;
+        pack.labels[node as usize][lane] = label;
+    }
+
+    /// Replaces the whole partition. The pack needs to be rescored.
+    pub(crate) fn replace(&mut self, labels: impl Iterator<Item = u32>) {
+        for (node, label) in (0..).zip(labels) {
+            self.pack.reserve(label);
+            self.leave(node);
+            self.join(node, label);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The sweeps that all ladders make under one plan, in blocks that grow as the round goes on.
+
+use super::frequency::Snapshots;
+use super::ladder::Ladder;
+use super::math::scatter;
+use super::plan::Plan;
+use super::record::{BLOCKS, Log, moments, pool};
+
+/// Snapshots that are fewer sweeps apart than this would add more cost than knowledge.
+const SNAPSHOT_INTERVAL: usize = 4;
+/// Ladders are still drifting if they differ this much more, in variance, than their blocks do.
+const DRIFTING: f64 = 2.5;
+
+pub(super) struct Round {
+    pub(super) plan: Plan,
+    /// The sweeps of the next block.
+    pub(super) block_length: usize,
+    /// The sweeps of each block that is kept.
+    lengths: Vec<usize>,
+    /// The measured sweeps before those blocks, which were dropped as a burn-in.
+    dropped: usize,
+    /// The least number of blocks of each ladder.
+    least_blocks: usize,
+    /// Partitions are kept after every so many sweeps, as long as there are at most so many moments.
+    stride: usize,
+    most_moments: usize,
+}
+
+/// What a round has measured so far.
+pub(super) struct Measurements<'a> {
+    pub(super) plan: &'a Plan,
+    pub(super) sweeps: usize,
+    pub(super) logs: Vec<&'a Log>,
+    pub(super) snapshots: Vec<&'a Snapshots>,
+}
+
+impl Round {
+    /// A round that is ready to be judged after about so many `sweeps`.
+    pub(super) fn new(plan: Plan, sweeps: usize, ladders: usize, most_moments: usize) -> Self {
+        let least_blocks = BLOCKS.div_ceil(ladders).max(2);
+        let block_length = sweeps.div_ceil(least_blocks).max(1);
+        let stride = SNAPSHOT_INTERVAL.min(block_length);
+        Self { plan, block_length, lengths: Vec::new(), dropped: 0, least_blocks, stride, most_moments }
+    }
+
+    /// The sweeps in the blocks that are kept.
+    pub(super) fn sweeps(&self) -> usize {
+        self.lengths.iter().sum()
+    }
+
+    /// Whether it has enough blocks to be judged, and has grown by a fair share since it last had.
+    pub(super) fn is_ready(&self) -> bool {
+        let extra = self.lengths.len().checked_sub(self.least_blocks);
+        extra.is_some_and(|extra| extra.is_multiple_of(self.least_blocks / 2))
+    }
+
+    /// Makes room for a block of so many sweeps. Returns after which of them to keep partitions.
+    pub(super) fn prepare(
+        &mut self,
+        ladders: &mut [Ladder],
+        sweeps: usize,
+    ) -> impl Fn(usize) -> bool + Sync + use<> {
+        if self.lengths.len() >= 2 * self.least_blocks {
+            if is_drifting(ladders) {
+                self.drop_oldest(ladders, self.least_blocks / 2);
+            }
+            self.merge_blocks(ladders);
+        }
+        let (start, now) = (self.dropped, self.dropped + self.sweeps());
+        while (now + sweeps).div_ceil(self.stride) - start.div_ceil(self.stride) > self.most_moments.max(1) {
+            let first = start.div_ceil(self.stride);
+            ladders.iter_mut().for_each(|ladder| ladder.snapshots.retain(|at| (first + at) % 2 == 0));
+            self.stride *= 2;
+        }
+        let (stride, keeps) = (self.stride, self.most_moments > 0);
+        move |sweep| keeps && (now + sweep).is_multiple_of(stride)
+    }
+
+    /// Notes that each ladder has logged a further block.
+    pub(super) fn extend(&mut self, sweeps: usize) {
+        self.lengths.push(sweeps);
+    }
+
+    fn drop_oldest(&mut self, ladders: &mut [Ladder], blocks: usize) {
+        let before = self.dropped.div_ceil(self.stride);
+        self.dropped += self.lengths.drain(..blocks).sum::<usize>();
+        let moments = self.dropped.div_ceil(self.stride) - before;
+        for ladder in ladders {
+            ladder.log.blocks.drain(..blocks);
+            ladder.snapshots.retain(|at| at >= moments);
+        }
+    }
+
+    fn merge_blocks(&mut self, ladders: &mut [Ladder]) {
+        for ladder in ladders {
+            ladder.log.blocks = ladder.log.blocks.chunks(2).map(pool).collect();
+        }
+        self.lengths = self.lengths.chunks(2).map(|pair| pair.iter().sum()).collect();
+        self.block_length *= 2;
+    }
+
+    pub(super) fn measurements<'a>(&'a self, ladders: &'a [Ladder]) -> Measurements<'a> {
+        Measurements {
+            plan: &self.plan,
+            sweeps: self.sweeps(),
+            logs: ladders.iter().map(|ladder| &ladder.log).collect(),
+            snapshots: ladders.iter().map(|ladder| &ladder.snapshots).collect(),
+        }
+    }
+}
+
+/// Whether the ladders still remember their starts.
+fn is_drifting(ladders: &[Ladder]) -> bool {
+    let means = |ladder: &Ladder| -> Vec<_> { ladder.log.blocks.chunks(1).map(moments).collect() };
+    let means: Vec<_> = ladders.iter().map(means).collect();
+    let (count, blocks) = (means.len() as f64, means[0].len() as f64);
+    let (mut between, mut within) = (0.0, 0.0);
+    for rung in 0..means[0][0].len() {
+        let mut overall = Vec::new();
+        for own in &means {
+            let own: Vec<f64> = own.iter().map(|block| block[rung].mean).collect();
+            within += scatter(&own) / (blocks - 1.0) / blocks / count;
+            overall.push(own.iter().sum::<f64>() / blocks);
+        }
+        between += scatter(&overall) / (count - 1.0);
+    }
+    between > DRIFTING * within
+}

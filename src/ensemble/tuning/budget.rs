@@ -1,0 +1,61 @@
+//! How long a run may take.
+
+use std::time::{Duration, Instant};
+
+/// The default budget, for a graph whose sweep is [`REFERENCE_SWEEP`] of work. It grows with the
+/// square root of that, so larger graphs get more work but fewer sweeps.
+const DEFAULT_WORK: f64 = 1e10;
+const REFERENCE_SWEEP: f64 = 2e4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Limit {
+    /// The stopping rule, within the default budget of work.
+    #[default]
+    Convergence,
+    Sweeps(usize),
+    Time(Duration),
+}
+
+pub(crate) struct Budget {
+    limit: Limit,
+    start: Instant,
+    default_work: f64,
+    pub(crate) sweeps: usize,
+    work: f64,
+    seconds_per_work: f64,
+}
+
+impl Budget {
+    /// `sweep_work` is that of one pack, and `effort` multiplies the default budget.
+    pub(crate) fn new(limit: Limit, start: Instant, sweep_work: f64, effort: f64) -> Self {
+        let default_work = effort * DEFAULT_WORK * (sweep_work / REFERENCE_SWEEP).sqrt();
+        Self { limit, start, default_work, sweeps: 0, work: 0.0, seconds_per_work: 1e-9 }
+    }
+
+    /// The sweeps that are left, if each is this much work.
+    pub(crate) fn sweeps_left(&self, sweep_work: f64) -> usize {
+        match self.limit {
+            Limit::Convergence => ((self.default_work - self.work) / sweep_work) as usize,
+            Limit::Sweeps(sweeps) => sweeps.saturating_sub(self.sweeps),
+            Limit::Time(time) => {
+                let left = time.saturating_sub(self.start.elapsed()).as_secs_f64();
+                (left / self.seconds_per_work / sweep_work) as usize
+            }
+        }
+    }
+
+    pub(crate) fn spend(&mut self, sweeps: usize, sweep_work: f64, time: Duration) {
+        self.sweeps += sweeps;
+        self.work += sweeps as f64 * sweep_work;
+        self.seconds_per_work = time.as_secs_f64().max(1e-7) / (sweeps as f64 * sweep_work);
+    }
+
+    /// The share that is spent, with so many further sweeps made.
+    pub(crate) fn fraction(&self, further: f64, sweep_work: f64) -> f64 {
+        match self.limit {
+            Limit::Convergence => (self.work + further * sweep_work) / self.default_work,
+            Limit::Sweeps(sweeps) => (self.sweeps as f64 + further) / sweeps as f64,
+            Limit::Time(time) => self.start.elapsed().div_duration_f64(time),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! All that only makes the sampler fast: where its rungs go, which moves it spends work on, where
+//! replicas start, and how long it runs. A poor choice here costs time, and shows in the errors.
+//!
+//! Each round traces the caloric curve, β against Q, at the rungs that it had. The next round's
+//! rungs are spread evenly along that curve, and stiffened where it bends back.
+
+mod budget;
+mod cold;
+mod cores;
+mod curve;
+mod effort;
+mod gaps;
+mod nesting;
+mod rungs;
+mod setup;
+mod shells;
+mod shortcuts;
+mod stiffness;
+
+use rayon::prelude::*;
+
+use super::lab::knob;
+use super::ladder::Ladder;
+use super::lanes::LANES;
+use super::plan::Plan;
+use super::record::Log;
+use super::target::Target;
+use crate::job::Monitor;
+pub(super) use budget::{Budget, Limit};
+use cores::Site;
+use curve::{Point, cut, survey};
+use gaps::Gaps;
+pub(super) use setup::Setup;
+
+/// The distance between neighbouring rungs, in standard deviations of Q, that is aimed at.
+const SPACING: f64 = 1.6;
+/// If the rungs that fit would lie further apart than this, they are not meant to overlap.
+const WIDEST_SPACING: f64 = 2.4;
+const MOST_RUNGS: usize = 8 * LANES;
+const BINS_PER_SPREAD: f64 = 4.0;
+/// Before rounds have this many sweeps, hot ladders are left to cool by themselves.
+const ANNEALED: usize = 50;
+/// A plan is unfit if its widest step, its stiffness or its cold end is off by this factor.
+const MISFIT: f64 = 1.6;
+
+/// What tuning remembers from round to round.
+pub(super) struct Tuner {
+    /// The β of the temperatures that the user has named.
+    named: Vec<f64>,
+    most_rungs: usize,
+    gaps: Gaps,
+    sites: Vec<Site>,
+}
+
+/// The rungs that a round suggests.
+pub(super) struct Revision {
+    points: Vec<Point>,
+    is_sparse: bool,
+    /// Whether the round's own rungs were much worse.
+    pub(super) is_needed: bool,
+}
+
+impl Tuner {
+    /// `most_sites` is a bound on rungs × nodes, unless that leaves less than one pack.
+    pub(super) fn new(target: &Target, setup: &Setup, named: Vec<f64>, most_sites: usize) -> Self {
+        let packs = knob("SITES", most_sites as f64) as usize / target.matrix.node_count() / LANES;
+        let (gaps, sites) = rayon::join(
+            || Gaps::new(target),
+            || if target.strategy.moves_collectively { setup.sites(target) } else { Vec::new() },
+        );
+        Self { named, most_rungs: (packs * LANES).clamp(LANES, MOST_RUNGS), gaps, sites }
+    }
+
+    /// The plan of the first round, which scouts all temperatures that may matter.
+    pub(super) fn first_plan(&self, target: &Target) -> Plan {
+        let coldest = cold::scouted_end(target, self.gaps, &self.named);
+        let curve = rungs::geometric(target, coldest, self.most_rungs);
+        let pins = if target.strategy.has_plain_rungs { &self.named[..] } else { &[] };
+        let points = rungs::along(&curve, &vec![1.0; curve.len() - 1], curve.len(), pins);
+        self.plan(target, &Revision { points, is_sparse: false, is_needed: true }, &[])
+    }
+
+    /// The rungs that follow from what the ladders saw under `plan`.
+    pub(super) fn revise(&self, target: &Target, plan: &Plan, logs: &[&Log]) -> Revision {
+        let (measured, most) = (survey(target, &plan.rungs, logs), self.most_rungs);
+        let cold_end = cold::end(target, self.gaps, &measured, &self.named);
+        let mut curve = measured.clone();
+        cut(&mut curve, cold_end);
+        if !target.strategy.has_plain_rungs {
+            let is_crowded = plan.is_sparse || plan.rungs.len() >= most;
+            stiffness::stiffen(target, self.gaps, &mut curve, most, is_crowded);
+        }
+        let lengths = rungs::lengths(target, &curve);
+        let total: f64 = lengths.iter().sum();
+        let is_sparse = total > WIDEST_SPACING * most as f64;
+        let wanted = if is_sparse { knob("SPARSE", 2.0) as usize * LANES } else { (total / SPACING) as usize + 1 };
+        let count = wanted.next_multiple_of(LANES).min(most);
+        let is_pinned =
+            target.strategy.has_plain_rungs || (is_sparse && 2 * self.named.len() <= count);
+        let points = rungs::along(&curve, &lengths, count, if is_pinned { &self.named } else { &[] });
+
+        let widest = measured.windows(2).map(rungs::thermal_length).fold(0.0, f64::max);
+        let least = stiffness::negligible(&measured);
+        let is_too_soft =
+            |(old, new): (&Point, &Point)| new.stiffness > MISFIT * old.stiffness.max(least(old));
+        let reasons = [widest > MISFIT * SPACING.max(total / count as f64), cold_end > MISFIT * plan.coldest_beta(), measured.iter().zip(&curve[..curve.len() - 1]).skip(1).any(is_too_soft)];
+        if knob("V", 0.0) > 0.0 { eprintln!("  revise: total {total:.0} widest {widest:.1} count {count} {reasons:?} rate {:.2} regrow {:.2}", plan.cluster_rate, plan.regrowths.iter().map(|r| r.rate).sum::<f64>()); }
+        if knob("V", 0.0) > 1.0 { for p in &measured { eprintln!("    {:.4} {:.4} k{:.0} sd {:.4} lad {:.4}", 2.0 / p.beta / target.matrix.norm * 0.25 * target.matrix.norm * target.matrix.norm, p.score, p.stiffness, p.variance.sqrt(), p.between_ladders.sqrt()); } }
+        let is_needed = reasons.contains(&true);
+        Revision { points, is_sparse, is_needed }
+    }
+
+    /// Ends a round of so many `sweeps` under `old`, and returns the plan that the ladders now have.
+    pub(super) fn apply(
+        &mut self,
+        revision: &Revision,
+        target: &Target,
+        (old, sweeps): (&Plan, usize),
+        ladders: &mut [Ladder],
+        monitor: &Monitor,
+    ) -> Plan {
+        let meltings = effort::meltings(ladders);
+        if knob("V", 0.0) > 2.0 { for ((s, m), r) in self.sites.iter().zip(&meltings).zip(&old.regrowths) { eprintln!("    core {} {} mT {:.3} rate {:.2} acc {}/{} {:.3?}", r.core.firm, r.core.nodes.len(), target.matrix.norm / 2.0 / s.beta, r.rate, m.accepted, m.attempts, m.balances.map(|b| target.matrix.norm / 2.0 * b[0] / b[1])); } }
+        effort::calibrate(&mut self.sites, &meltings);
+        let plan = self.plan(target, revision, &meltings);
+        if target.strategy.takes_shortcuts && sweeps >= ANNEALED && knob("LIFT", 1.0) > 0.0 {
+            shortcuts::lift_stragglers(ladders, target, monitor);
+        }
+        let spreads = spreads(target, &revision.points);
+        ladders.par_iter_mut().with_max_len(1).for_each(|ladder| {
+            if target.strategy.takes_shortcuts {
+                shortcuts::seed_communities(ladder, target, sweeps);
+            }
+            ladder.adopt(target, &plan, &shortcuts::sources(ladder, old, &plan, &spreads));
+        });
+        plan
+    }
+
+    fn plan(&self, target: &Target, revision: &Revision, meltings: &[super::record::Melting]) -> Plan {
+        let Revision { points, is_sparse, .. } = revision;
+        let spreads = spreads(target, points);
+        let mut plan = Plan {
+            rungs: points.iter().map(Point::rung).collect(),
+            bin_widths: spreads.iter().map(|spread| spread / knob("BINS", BINS_PER_SPREAD)).collect(),
+            top: target.best.modularity,
+            is_sparse: *is_sparse,
+            ..Plan::default()
+        };
+        effort::share_out(&mut plan, target, points, &self.sites, meltings);
+        plan
+    }
+}
+
+fn spreads(target: &Target, points: &[Point]) -> Vec<f64> {
+    (0..points.len()).map(|index| rungs::spread(target, points, index)).collect()
+}
