@@ -79,7 +79,7 @@ pub(super) fn assess(
             && (plan.is_sparse || is_connected(target, measured)),
         curves,
     };
-    let profile = Profile::new(&evidence.curves, [hottest_beta(target, coldest), coldest]);
+    let profile = Profile::new(&evidence.curves, [hottest_beta(target, coldest), coldest], target.range());
     let temperatures = match named {
         [] => reported(target, &evidence.curves, &profile),
         _ => named.to_vec(),
@@ -116,10 +116,16 @@ fn reported(target: &Target, curves: &Curves, profile: &Profile) -> Vec<f64> {
     if target.strategy.has_plain_rungs {
         betas.retain(|&beta| beta > 0.0);
     } else if !curves.is_reweighted() && curves.betas.is_sorted() {
-        // Between rungs that do not overlap, a small jump could be anywhere.
-        let last = betas.len() - 1;
-        betas.insert(last, (betas[last - 1] * betas[last]).sqrt());
-        betas = (1..=REPORTED).map(|at| betas[at * betas.len() / REPORTED - 1]).collect();
+        // Half way between two rungs, both replicas count. But a small jump could be anywhere there.
+        let error = |beta: &f64| curves.at(*beta)[0].estimate.error;
+        let near = |at: usize| {
+            let colder = at * (curves.betas.len() - 1) / REPORTED + usize::from(at < REPORTED);
+            let [hot, cold] = [colder - 1, colder].map(|rung| curves.betas[rung]);
+            let middle = (hot + cold) / 2.0;
+            let is_smooth = error(&middle) < tolerance(target).max(error(&hot).max(error(&cold)));
+            if is_smooth { middle } else { cold }
+        };
+        betas = (1..=REPORTED).into_par_iter().map(near).collect();
     } else {
         betas = profile.spread(REPORTED);
     }
@@ -188,7 +194,7 @@ impl Evidence {
         let frequencies =
             self.store.as_ref().map(|store| store.draw(&self.curves, 1.0 / temperature));
         let disagreement = frequencies.map_or(0.0, |drawn| drawn.disagreement());
-        if super::lab::knob("V", 0.0) > 1.0 { eprintln!("    T {temperature:.3e} dis {disagreement:.3}"); }
+        if super::lab::knob("V", 0.0) > 1.0 { eprintln!("    T {temperature:.3e} dis {disagreement:.3} {:.5}", self.curves.at(1.0 / temperature)[0].between_ladders.sqrt()); }
         self.averages(temperature, disagreement <= FREQUENCY_TOLERANCE)
     }
 

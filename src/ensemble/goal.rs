@@ -12,7 +12,7 @@ use crate::job::Monitor;
 use crate::modularity::ModularityMatrix;
 
 /// A bound on rungs × nodes, unless that leaves less than one pack.
-const MOST_SITES: usize = 1 << 18;
+const MOST_SITES: usize = 1 << 19;
 /// Curves are first judged on a round of this many sweeps.
 const FIRST_ASSESSED: usize = 600;
 /// Up to this share of the budget, a run that has converged goes on to polish its result.

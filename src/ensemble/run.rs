@@ -12,17 +12,18 @@ use rayon::prelude::*;
 use super::assess::{Assessment, assess, is_connected};
 use super::frequency::Snapshots;
 use super::ladder::Ladder;
+use super::lanes::sweep_work;
 use super::plan::Plan;
 use super::record::{Block, Log};
 use super::round::{Measurements, Round};
 use super::settings::Settings;
 use super::strategy::Strategy;
 use super::target::Target;
-use super::tuning::{Budget, Limit, Setup, Tuner};
+use super::tuning::{Budget, Setup, Tuner};
 use crate::error::Result;
 use crate::job::Monitor;
 use crate::modularity::ModularityMatrix;
-use crate::partition::Partition;
+use crate::partition::{Partition, ScoredPartition};
 use crate::random::stream;
 
 const STAGE: &str = "sampling";
@@ -78,32 +79,38 @@ impl Run {
     ) -> Result<Self> {
         let (nodes, strategy) = (matrix.node_count(), Strategy::from(settings.moves));
         let (count, effort) = settings.ladders_and_effort(nodes);
-        let seconds = if let Limit::Time(time) = settings.limit { time.as_secs_f64() } else { f64::MAX };
-        let setup = Setup::new(matrix, seconds, seed, monitor);
-        let optima = setup.optima(matrix, if strategy.takes_shortcuts { count / 2 } else { 0 });
+        let sweep_work = sweep_work(&matrix.links);
+        let mut budget = Budget::new(settings.limit, start, sweep_work, effort);
+        let setup = Setup::new(matrix, budget.total(2.0 * count as f64 * sweep_work), seed, monitor);
+        let (optima, work) = setup.optima(matrix, if strategy.takes_shortcuts { count } else { 0 });
+        budget.charge(work);
         let singletons = matrix.scored(Partition::singletons(nodes));
         let best = optima.iter().rev().max_by(|a, b| a.modularity.total_cmp(&b.modularity));
         let mut target = Target::new(matrix, strategy, best.unwrap_or(&singletons));
         settings.check_temperatures(target.couplings.unit)?;
 
         let named = settings.temperatures.iter().map(|temperature| 1.0 / temperature).collect();
-        let (tuner, blocks) = rayon::join(
+        let (mut tuner, blocks) = rayon::join(
             || Tuner::new(&target, &setup, named, most_sites),
             || if strategy.moves_collectively { setup.blocks(&target) } else { Vec::new() },
         );
         target.blocks = blocks;
+        let reordered = |optimum: ScoredPartition| ScoredPartition {
+            partition: target.reordered(&optimum.partition),
+            ..optimum
+        };
+        tuner.optima = optima.into_iter().map(reordered).collect();
         let plan = tuner.first_plan(&target);
         let ladder = |index: usize| {
-            let optimum = optima.get(index / 2).filter(|_| index % 2 == 1);
+            let optimum = tuner.optima.get(index).filter(|_| index % 2 == 0);
             let start = match optimum {
-                Some(optimum) => target.reordered(&optimum.partition),
+                Some(optimum) => optimum.partition.clone(),
                 None if strategy.takes_shortcuts => setup.melt(nodes, index),
                 None => Partition::singletons(nodes),
             };
             Ladder::new(&target, &plan, &start, optimum.is_none(), stream(seed, index as u64))
         };
         let ladders = (0..count).into_par_iter().map(ladder).collect();
-        let budget = Budget::new(settings.limit, start, target.couplings.sweep_work(), effort);
         let moments = settings.moments(matrix, count * plan.rungs.len());
         let sweeps = FIRST_ROUND.min(budget.sweeps_left(count as f64 * plan.sweep_work));
         let round = Round::new(plan, sweeps, count, moments);
@@ -162,7 +169,7 @@ impl Run {
         let logs = self.ladders.iter().map(|ladder| ladder.log.clone()).collect();
         let snapshots = self.ladders.iter().map(last_moment).collect();
         let old = (&self.round.plan, sweeps);
-        let plan = self.tuner.apply(&revision, &self.target, old, &mut self.ladders, monitor);
+        let plan = self.tuner.apply(&revision, &self.target, old, &mut self.ladders);
         let (count, length) = (self.ladders.len(), sweeps + sweeps / 2);
         let moments = self.settings.moments(&self.target.matrix, count * plan.rungs.len());
         let length = length.min(self.budget.sweeps_left(count as f64 * plan.sweep_work) * 7 / 8);

@@ -23,31 +23,40 @@ pub(crate) struct Curves {
 impl Curves {
     pub(crate) fn new(target: &Target, plan: &Plan, logs: &[&Log]) -> Self {
         let (rungs, each) = (&plan.rungs[..], BLOCKS.div_ceil(logs.len()).max(2));
-        let stretches: Vec<&[Block]> =
-            logs.iter().flat_map(|log| log.blocks.chunks(log.blocks.len().div_ceil(each))).collect();
-        let all = pool(stretches.iter().copied().flatten());
-        let measured = moments([&all]);
+        let by_ladder: Vec<Block> = logs.par_iter().map(|log| pool(&log.blocks)).collect();
+        let all: Vec<&Block> = by_ladder.iter().collect();
+        let measured = moments(&by_ladder);
         let is_reweighted = overlap(rungs, &measured);
-        let fit = |block: &Block, bend: f64| {
-            let measured = moments([block]);
-            let model = match is_reweighted {
-                true => Model::Reweighted(Density::new(rungs, block, target.log_count)),
-                false => {
-                    Model::Integrated(CaloricCurve::new(rungs, &measured, target.log_count, bend))
+        let fit = |ladders: &[&Block], is_otherwise: bool| {
+            let model = if is_reweighted {
+                let mut block = pool(ladders.iter().copied());
+                if is_otherwise {
+                    block = block.iter().map(Histogram::coarsened).collect();
                 }
+                Model::Reweighted(Density::new(rungs, &block, target.log_count))
+            } else {
+                let (measured, bend) = (thermal_moments(ladders), f64::from(!is_otherwise));
+                Model::Integrated(CaloricCurve::new(rungs, &measured, target.log_count, bend))
             };
-            let plain = rungs.iter().map(|rung| rung.beta).zip(measured);
-            Fit { model, plain: plain.filter(|_| target.strategy.has_plain_rungs).collect() }
+            let plain = || rungs.iter().map(|rung| rung.beta).zip(moments(ladders.iter().copied()));
+            let plain = if target.strategy.has_plain_rungs { plain().collect() } else { Vec::new() };
+            Fit { model, plain }
         };
+        let blocks = logs[0].blocks.len();
+        let (length, stretches) = (blocks.div_ceil(each), blocks.div_ceil(blocks.div_ceil(each)));
         let without = |at: usize| {
-            let others = stretches[..at].iter().chain(&stretches[at + 1..]);
-            fit(&pool(others.copied().flatten()), 1.0)
+            let (ladder, left_out) = (at / stretches, at % stretches);
+            let rest = logs[ladder].blocks.iter().enumerate().filter(|b| b.0 / length != left_out);
+            let (rest, mut ladders) = (pool(rest.map(|block| block.1)), all.clone());
+            ladders[ladder] = &rest;
+            ladders.retain(|block| !block.is_empty());
+            fit(&ladders, false)
         };
         let mut fits = Resampled {
-            pooled: fit(&all, 1.0),
-            by_ladder: logs.par_iter().map(|log| fit(&pool(&log.blocks), 1.0)).collect(),
-            without_block: (0..stretches.len()).into_par_iter().map(without).collect(),
-            otherwise: fit(&all.iter().map(Histogram::coarsened).collect(), 0.0),
+            pooled: fit(&all, false),
+            by_ladder: all.par_iter().map(|&ladder| fit(&[ladder], false)).collect(),
+            without_block: (0..logs.len() * stretches).into_par_iter().map(without).collect(),
+            otherwise: fit(&all, true),
         };
         if !target.strategy.has_plain_rungs {
             anchor(target, plan, logs, &measured, &mut fits);
@@ -127,4 +136,15 @@ impl Curves {
         let values = self.fits.map(measure);
         std::array::from_fn(|at| values.map(|row| row[at]).reading())
     }
+}
+
+/// The averages on each rung, with the variance inside the ladders. What lies between them is not
+/// heat, but their error.
+fn thermal_moments(ladders: &[&Block]) -> Vec<Moments> {
+    let own: Vec<Vec<Moments>> = ladders.iter().map(|&ladder| moments([ladder])).collect();
+    let mut pooled = moments(ladders.iter().copied());
+    for (rung, pooled) in pooled.iter_mut().enumerate() {
+        pooled.variance = own.iter().map(|own| own[rung].variance).sum::<f64>() / own.len() as f64;
+    }
+    pooled
 }

@@ -11,6 +11,9 @@ use crate::ensemble::rung::Rung;
 /// The straight pieces into which each cubic is cut.
 const PIECES: usize = 24;
 
+/// The other curve bulges by so much for a jump that the error half way is nearly half of that.
+const JUMP_BULGE: f64 = 6.0;
+
 #[derive(Clone, Copy, Debug)]
 struct Knot {
     beta: f64,
@@ -52,11 +55,18 @@ impl CaloricCurve {
                 let beta = lerp(slope_at(&betas, end), beta, trust);
                 (lerp(rise, score, bend), lerp(cooling, beta, bend))
             });
+            // What the steps on either side do not account for may be a jump, anywhere in this one.
+            let usual = (slope_at(&scores, hot) + slope_at(&scores, hot + 1)) / 2.0;
+            let rate = |at: usize| (scores[at + 1] - scores[at]) / (betas[at + 1] - betas[at]);
+            let around = [hot.saturating_sub(1), (hot + 1).min(rungs.len() - 2)].map(rate);
+            let usual = if around.iter().all(|rate| rate.is_finite() && *rate >= 0.0) && cooling > 0.0 { cooling * (around[0] + around[1]) / 2.0 } else { usual };
+            let jump = (1.0 - bend) * (rise - usual).max(0.0);
             for fraction in (1..=PIECES).map(|piece| piece as f64 / PIECES as f64) {
                 let beta =
                     cubic([betas[hot], betas[hot + 1]], slopes.map(|slope| slope.1), fraction);
                 let mean =
                     cubic([scores[hot], scores[hot + 1]], slopes.map(|slope| slope.0), fraction);
+                let mean = mean + JUMP_BULGE * jump * fraction * (1.0 - fraction);
                 let moments =
                     Moments { mean, ..between(&measured[hot], &measured[hot + 1], fraction) };
                 knots.push(Knot { beta, entropy: 0.0, moments });

@@ -43,10 +43,10 @@ pub(crate) struct Profile<'a> {
 }
 
 impl<'a> Profile<'a> {
-    pub(crate) fn new(curves: &'a Curves, [hottest, coldest]: [f64; 2]) -> Self {
+    /// `range` is the distance in Q from random partitions to the best.
+    pub(crate) fn new(curves: &'a Curves, [hottest, coldest]: [f64; 2], range: f64) -> Self {
         let point = |log_beta: f64| (log_beta, curves.pooled().moments(log_beta.exp()));
         let (mut done, mut ahead) = (vec![point(hottest.ln())], vec![point(coldest.ln())]);
-        let range = (ahead[0].1.mean - done[0].1.mean).max(1e-9 * done[0].1.mean.abs());
         while let (Some(&(from, low)), Some(&(to, high))) = (done.last(), ahead.last()) {
             let is_steep = high.mean - low.mean > SCORE_STEP * range && to - from > JUMP;
             if is_steep || to - from > LOG_BETA_STEP {

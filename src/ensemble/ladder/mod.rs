@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::frequency::{Snapshot, Snapshots};
 use super::histogram::{Bin, Histogram};
-use super::lanes::{LANES, Pack};
+use super::lanes::{LANES, Pack, sweep_work};
 use super::plan::Plan;
 use super::record::{Block, Log};
 use super::target::Target;
@@ -131,7 +131,7 @@ impl Ladder {
         }
         self.order_regrowths(plan);
         let sweep = |crew: &mut Crew| crew.sweep(target, plan, self.sweeps);
-        if self.crews.len() > 1 && target.couplings.sweep_work() > PARALLEL_WORK {
+        if self.crews.len() > 1 && sweep_work(&target.matrix.links) > PARALLEL_WORK {
             self.crews.par_iter_mut().for_each(sweep);
         } else {
             self.crews.iter_mut().for_each(sweep);

@@ -50,13 +50,13 @@ impl Blocks {
         all
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.blocks.len()
     }
 
     /// The work of moving each block once in one pack.
-    pub(crate) fn work(&self, couplings: &Couplings) -> f64 {
-        couplings.work(self.blocks.len(), 2 * self.exits.len() + 2 * self.members.len())
+    pub(crate) fn work(&self, links: &Links) -> f64 {
+        super::work::work(links, self.blocks.len(), 2 * self.exits.len() + 2 * self.members.len())
     }
 
     /// The cluster of a block whose anchor is chosen by 32 random bits.

@@ -85,21 +85,6 @@ impl Couplings {
     pub(super) fn gain_of(&self, weight: f64) -> f32 {
         (2.0 * weight / self.extent) as f32
     }
-
-    /// The work of one sweep of one pack. A unit of work is roughly a nanosecond.
-    pub(crate) fn sweep_work(&self) -> f64 {
-        self.work(self.nodes.len(), self.entries.len())
-    }
-
-    /// The work of so many moves of one pack, which look at so many nodes in all.
-    pub(super) fn work(&self, moves: usize, looks: usize) -> f64 {
-        (110.0 * moves as f64 + 2.0 * looks as f64) * self.slowdown()
-    }
-
-    /// The factor by which cache misses slow down any work on a graph of this size.
-    pub(crate) fn slowdown(&self) -> f64 {
-        (1.0 + self.nodes.len() as f64 / 3e4).sqrt().min(6.0)
-    }
 }
 
 /// Links to (neighbour, weight), whose weights add up to `total`, as shares that add up to [`WHOLE`].

@@ -9,6 +9,7 @@ mod replica;
 mod scores;
 mod unit;
 mod vector;
+mod work;
 
 pub(super) use blocks::Blocks;
 pub(super) use couplings::Couplings;
@@ -16,3 +17,4 @@ pub(super) use kernel::Proposal;
 pub(super) use pack::Pack;
 pub(super) use replica::Replica;
 pub(super) use vector::LANES;
+pub(super) use work::sweep_work;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 /// The default budget, for a graph whose sweep is [`REFERENCE_SWEEP`] of work. It grows with the
 /// square root of that, so larger graphs get more work but fewer sweeps.
-const DEFAULT_WORK: f64 = 1e10;
+const DEFAULT_WORK: f64 = 8.5e9;
 const REFERENCE_SWEEP: f64 = 2e4;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,6 +30,20 @@ impl Budget {
     pub(crate) fn new(limit: Limit, start: Instant, sweep_work: f64, effort: f64) -> Self {
         let default_work = effort * DEFAULT_WORK * (sweep_work / REFERENCE_SWEEP).sqrt();
         Self { limit, start, default_work, sweeps: 0, work: 0.0, seconds_per_work: 1e-9 }
+    }
+
+    /// About all the work that it allows, if a sweep of all ladders is this much.
+    pub(crate) fn total(&self, sweep_work: f64) -> f64 {
+        match self.limit {
+            Limit::Convergence => self.default_work,
+            Limit::Sweeps(sweeps) => sweeps as f64 * sweep_work,
+            Limit::Time(time) => time.as_secs_f64() / self.seconds_per_work,
+        }
+    }
+
+    /// Notes work that makes no sweep.
+    pub(crate) fn charge(&mut self, work: f64) {
+        self.work += work;
     }
 
     /// The sweeps that are left, if each is this much work.

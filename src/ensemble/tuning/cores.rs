@@ -28,6 +28,9 @@ pub(crate) struct Site {
     options: f64,
     /// Where it is thought to melt.
     pub(crate) beta: f64,
+    /// The attempts to regrow it in all rounds so far, and about how many of them succeeded.
+    pub(crate) attempts: f64,
+    pub(crate) successes: f64,
 }
 
 /// The shells with a barrier, inside the communities of each of these partitions.
@@ -44,7 +47,7 @@ pub(crate) fn sites(matrix: &ModularityMatrix, partitions: &[Partition]) -> Vec<
                 let frozen = rows.flatten().copied().filter(|&j| is_frozen[j as usize]).collect();
                 let beta = options.ln() / density / matrix.modularity_per_affinity();
                 nodes.iter().for_each(|&node| owners[node as usize].push(sites.len()));
-                sites.push(Site { nodes: nodes.clone(), frozen, options, beta });
+                sites.push(Site { nodes: nodes.clone(), frozen, options, beta, attempts: 0.0, successes: 0.0 });
             }
             nodes.iter().for_each(|&node| is_frozen[node as usize] = true);
             free -= choices;

@@ -1,10 +1,9 @@
 //! How much work goes to each kind of collective move.
 
 use super::cores::{Site, cores};
-use super::curve::Point;
 use crate::ensemble::lab::knob;
 use crate::ensemble::ladder::Ladder;
-use crate::ensemble::lanes::LANES;
+use crate::ensemble::lanes::{LANES, sweep_work};
 use crate::ensemble::plan::{Plan, Regrowth};
 use crate::ensemble::record::Melting;
 use crate::ensemble::regrowth::Core;
@@ -16,25 +15,24 @@ const REGROWTH_SHARE: f64 = 0.5;
 /// A core gets its full effort if this share of its attempts succeeds, and never less than
 /// [`LEAST_EFFORT`] of it.
 const GOOD_SUCCESS: f64 = 0.03;
-const LEAST_EFFORT: f64 = 0.1;
+const LEAST_EFFORT: f64 = 0.03;
+/// Each core is credited with a success before it has had a fair trial, and with this share of one
+/// for each offer that had a chance.
+const BENEFIT_OF_DOUBT: f64 = 0.1;
 /// The work of recording and exchanging the replicas of one pack.
 const BOOKKEEPING: f64 = 1000.0;
 
-/// What all ladders have seen of each core.
-pub(super) fn meltings(ladders: &[Ladder]) -> Vec<Melting> {
-    let mut sums = ladders[0].log.meltings.clone();
-    for ladder in &ladders[1..] {
-        sums.iter_mut().zip(&ladder.log.meltings).for_each(|(sum, &seen)| *sum += seen);
-    }
-    sums
-}
-
-/// Moves each site's melting point to where the attempts put it. An offer looks worse than the
-/// phase that it stands for, so the two directions err on opposite sides.
-pub(super) fn calibrate(sites: &mut [Site], meltings: &[Melting]) {
-    for (site, melting) in sites.iter_mut().zip(meltings) {
-        let sides = melting.balances.map(|[weight, sum]| (sum + site.beta / 2.0) / (weight + 0.5));
+/// Moves each site's melting point to where the ladders' attempts put it, and notes their success.
+pub(super) fn calibrate(sites: &mut [Site], ladders: &[Ladder]) {
+    for (index, site) in sites.iter_mut().enumerate() {
+        let mut seen = Melting::default();
+        ladders.iter().for_each(|ladder| seen += ladder.log.meltings[index]);
+        // An offer looks worse than the phase that it stands for, so the two directions err on
+        // opposite sides.
+        let sides = seen.balances.map(|[weight, sum]| (sum + site.beta / 2.0) / (weight + 0.5));
         site.beta = (sides[0] + sides[1]) / 2.0;
+        site.attempts += seen.attempts;
+        site.successes += seen.accepted + BENEFIT_OF_DOUBT * seen.balances[0][0].min(seen.balances[1][0]);
     }
 }
 
@@ -42,29 +40,23 @@ pub(super) fn calibrate(sites: &mut [Site], meltings: &[Melting]) {
 pub(super) fn share_out(
     plan: &mut Plan,
     target: &Target,
-    _points: &[Point],
     sites: &[Site],
-    meltings: &[Melting],
 ) {
-    let (packs, single) = ((plan.rungs.len() / LANES) as f64, target.couplings.sweep_work());
-    let passes = target.blocks.iter().map(|blocks| blocks.work(&target.couplings));
+    let (packs, single) = ((plan.rungs.len() / LANES) as f64, sweep_work(&target.matrix.links));
+    let passes = target.blocks.iter().map(|blocks| blocks.work(&target.matrix.links));
     let pass = passes.sum::<f64>() / target.blocks.len().max(1) as f64;
     plan.cluster_rate = if pass > 0.0 { (knob("CLUSTER", CLUSTER_SHARE) * single / pass).min(1.0) } else { 0.0 };
 
     let cores = cores(&target.matrix, sites);
-    let effort = |index: usize| {
-        // One imagined success keeps a core alive until it has had a fair trial.
-        let success = meltings.get(index).map_or(1.0, |m| (m.accepted + 1.0) / (m.attempts + 1.0));
+    let effort = |site: &Site| {
+        let success = (site.successes + BENEFIT_OF_DOUBT) / site.attempts;
         (success / GOOD_SUCCESS).clamp(LEAST_EFFORT, 1.0)
     };
-    let wanted: f64 = cores.iter().enumerate().map(|(at, core)| effort(at) * work(target, core)).sum();
-    let rate = (knob("REGROW", REGROWTH_SHARE) * packs * single / wanted).min(1.0);
-    let regrowth = |(index, (core, site)): (usize, (Core, &Site))| Regrowth {
-        core,
-        beta: site.beta,
-        rate: rate * effort(index),
-    };
-    plan.regrowths = cores.into_iter().zip(sites).enumerate().map(regrowth).collect();
+    let wanted: f64 = cores.iter().zip(sites).map(|(core, site)| effort(site) * work(target, core)).sum();
+    let rate = (knob("REGROW", REGROWTH_SHARE) * packs * single / wanted.max(1.0)).min(knob("RATE", 1.0));
+    let regrowth =
+        |(core, site): (Core, &Site)| Regrowth { core, beta: site.beta, rate: rate * effort(site) };
+    plan.regrowths = cores.into_iter().zip(sites).map(regrowth).collect();
     plan.sweep_work = packs * (single + BOOKKEEPING + plan.cluster_rate * pass) + rate * wanted;
 }
 

@@ -25,7 +25,7 @@ use super::lanes::LANES;
 use super::plan::Plan;
 use super::record::Log;
 use super::target::Target;
-use crate::job::Monitor;
+use crate::partition::ScoredPartition;
 pub(super) use budget::{Budget, Limit};
 use cores::Site;
 use curve::{Point, cut, survey};
@@ -50,6 +50,8 @@ pub(super) struct Tuner {
     most_rungs: usize,
     gaps: Gaps,
     sites: Vec<Site>,
+    /// An independent optimum for each ladder, if shortcuts are taken.
+    pub(super) optima: Vec<ScoredPartition>,
 }
 
 /// The rungs that a round suggests.
@@ -68,7 +70,7 @@ impl Tuner {
             || Gaps::new(target),
             || if target.strategy.moves_collectively { setup.sites(target) } else { Vec::new() },
         );
-        Self { named, most_rungs: (packs * LANES).clamp(LANES, MOST_RUNGS), gaps, sites }
+        Self { named, most_rungs: (packs * LANES).clamp(LANES, MOST_RUNGS), gaps, sites, optima: Vec::new() }
     }
 
     /// The plan of the first round, which scouts all temperatures that may matter.
@@ -77,7 +79,7 @@ impl Tuner {
         let curve = rungs::geometric(target, coldest, self.most_rungs);
         let pins = if target.strategy.has_plain_rungs { &self.named[..] } else { &[] };
         let points = rungs::along(&curve, &vec![1.0; curve.len() - 1], curve.len(), pins);
-        self.plan(target, &Revision { points, is_sparse: false, is_needed: true }, &[])
+        self.plan(target, &Revision { points, is_sparse: false, is_needed: true })
     }
 
     /// The rungs that follow from what the ladders saw under `plan`.
@@ -117,14 +119,12 @@ impl Tuner {
         target: &Target,
         (old, sweeps): (&Plan, usize),
         ladders: &mut [Ladder],
-        monitor: &Monitor,
     ) -> Plan {
-        let meltings = effort::meltings(ladders);
-        if knob("V", 0.0) > 2.0 { for ((s, m), r) in self.sites.iter().zip(&meltings).zip(&old.regrowths) { eprintln!("    core {} {} mT {:.3} rate {:.2} acc {}/{} {:.3?}", r.core.firm, r.core.nodes.len(), target.matrix.norm / 2.0 / s.beta, r.rate, m.accepted, m.attempts, m.balances.map(|b| target.matrix.norm / 2.0 * b[0] / b[1])); } }
-        effort::calibrate(&mut self.sites, &meltings);
-        let plan = self.plan(target, revision, &meltings);
-        if target.strategy.takes_shortcuts && sweeps >= ANNEALED && knob("LIFT", 1.0) > 0.0 {
-            shortcuts::lift_stragglers(ladders, target, monitor);
+        if knob("V", 0.0) > 2.0 { for ((s, m), r) in self.sites.iter().zip(&ladders[0].log.meltings).zip(&old.regrowths) { eprintln!("    core {} {} mT {:.3} rate {:.2} acc {}/{} {:.3?}", r.core.firm, r.core.nodes.len(), target.matrix.norm / 2.0 / s.beta, r.rate, m.accepted, m.attempts, m.balances.map(|b| target.matrix.norm / 2.0 * b[0] / b[1])); } }
+        effort::calibrate(&mut self.sites, ladders);
+        let plan = self.plan(target, revision);
+        if sweeps >= ANNEALED {
+            shortcuts::lift_stragglers(ladders, target, &self.optima);
         }
         let spreads = spreads(target, &revision.points);
         ladders.par_iter_mut().with_max_len(1).for_each(|ladder| {
@@ -136,7 +136,7 @@ impl Tuner {
         plan
     }
 
-    fn plan(&self, target: &Target, revision: &Revision, meltings: &[super::record::Melting]) -> Plan {
+    fn plan(&self, target: &Target, revision: &Revision) -> Plan {
         let Revision { points, is_sparse, .. } = revision;
         let spreads = spreads(target, points);
         let mut plan = Plan {
@@ -146,7 +146,7 @@ impl Tuner {
             is_sparse: *is_sparse,
             ..Plan::default()
         };
-        effort::share_out(&mut plan, target, points, &self.sites, meltings);
+        effort::share_out(&mut plan, target, &self.sites);
         plan
     }
 }

@@ -19,43 +19,65 @@ use crate::random::{derive_seed, stream};
 const STREAMS: u64 = 1 << 32;
 /// Each set of blocks costs time and memory in proportion to the nodes and links. There are as
 /// many as have this size together, within these bounds.
-const BLOCKS_SIZE: usize = 600_000;
+const BLOCKS_SIZE: usize = 500_000;
 const BLOCK_SETS: [usize; 2] = [2, 32];
 /// Cores are also looked for at these multiples of the resolution, as one community may hold
 /// several. Graphs above this size do without.
 const FINER: [f64; 2] = [3.0, 10.0];
 const LARGE: usize = 2_000_000;
-/// A thorough set-up takes at most about this long for each node and link.
-const SECONDS_PER_SIZE: f64 = 1e-5;
+/// The work of a round of the optimiser's search, for each node and link. The sets of blocks take
+/// a fifth of that each.
+const ROUND_WORK: f64 = 1e4;
+/// The search for the optima and the blocks each get at most this share of the work.
+const SHARE: f64 = 0.12;
+const MOST_ROUNDS: usize = 10;
+/// Smaller graphs need no search.
+const SMALL: usize = 1500;
 
 /// The tools of the set-up.
 pub(crate) struct Setup<'a, 'm> {
-    pub(crate) seed: u64,
-    pub(crate) monitor: &'a Monitor<'m>,
-    /// Whether a limit on time leaves room for the least only.
-    is_hurried: bool,
+    seed: u64,
+    monitor: &'a Monitor<'m>,
+    /// The nodes and links.
     size: usize,
+    /// The rounds of the optimiser's search that a share of the work would pay for.
+    affordable: f64,
 }
 
 impl<'a, 'm> Setup<'a, 'm> {
+    /// A set-up for a run that has so much `work` in all.
     pub(crate) fn new(
         matrix: &ModularityMatrix,
-        seconds: f64,
+        work: f64,
         seed: u64,
         monitor: &'a Monitor<'m>,
     ) -> Self {
         let size = matrix.node_count() + matrix.links.pair_count();
-        Self { seed, monitor, size, is_hurried: seconds < 5.0 * SECONDS_PER_SIZE * size as f64 }
+        Self { seed, monitor, size, affordable: SHARE * work / ROUND_WORK / size as f64 }
     }
 
-    /// Independent optima. The first is the one that `Optimizer` finds with the same seed.
-    pub(crate) fn optima(&self, matrix: &ModularityMatrix, count: usize) -> Vec<ScoredPartition> {
-        let effort = if self.is_hurried { Effort::Quick } else { Effort::Standard };
+    /// Whether there is room for the least only.
+    fn is_hurried(&self) -> bool {
+        self.affordable < 0.3
+    }
+
+    /// Independent optima, and the work of the search for them. The cold end of a large network is
+    /// a glass, which replicas hardly leave, so it is only as right as they are.
+    pub(crate) fn optima(&self, matrix: &ModularityMatrix, count: usize) -> (Vec<ScoredPartition>, f64) {
+        let most = if self.size < SMALL { 0 } else { MOST_ROUNDS };
+        let rounds = ((self.affordable / count as f64) as usize).min(most);
+        let effort = match rounds {
+            _ if self.is_hurried() => Effort::Quick,
+            0 => Effort::Standard,
+            _ => Effort::Rounds(rounds),
+        };
+        // The first is at least as good as what `Optimizer` finds with the same seed.
         let optimum = |index: usize| {
             let seed = if index == 0 { self.seed } else { derive_seed(self.seed, index as u64) };
             maximise(matrix, effort, None, seed, self.monitor)
         };
-        (0..count).into_par_iter().with_max_len(1).map(optimum).collect()
+        let optima = (0..count).into_par_iter().with_max_len(1).map(optimum).collect();
+        (optima, (count * rounds * self.size) as f64 * ROUND_WORK)
     }
 
     /// A partition that is as good as uniformly random. From singletons, a large graph would take
@@ -69,7 +91,7 @@ impl<'a, 'm> Setup<'a, 'm> {
     /// Sets of blocks. Most lie within the communities of some optimum, and the others cross them.
     pub(crate) fn blocks(&self, target: &Target) -> Vec<Blocks> {
         let (matrix, [fewest, most]) = (&target.matrix, BLOCK_SETS);
-        let affordable = if self.is_hurried { 0 } else { BLOCKS_SIZE / self.size };
+        let affordable = (BLOCKS_SIZE / self.size).min((5.0 * self.affordable) as usize);
         let blocks = |index: usize| {
             let seed = derive_seed(self.seed, STREAMS + index as u64);
             let guide = match index % 4 {
@@ -84,7 +106,7 @@ impl<'a, 'm> Setup<'a, 'm> {
     }
 
     pub(super) fn sites(&self, target: &Target) -> Vec<Site> {
-        let finer = if self.is_hurried || self.size > LARGE { &[][..] } else { &FINER };
+        let finer = if self.is_hurried() || self.size > LARGE { &[][..] } else { &FINER };
         let optimum = |(index, &factor): (usize, &f64)| {
             let seed = derive_seed(self.seed, 2 * STREAMS + index as u64);
             let matrix = target.matrix.at_resolution(factor);

@@ -1,7 +1,7 @@
 //! How replicas start on new rungs. None of this keeps the distribution, so it happens only
 //! between rounds.
 
-use rand::{Rng as _, RngExt};
+use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::ensemble::histogram::Moments;
@@ -10,15 +10,12 @@ use crate::ensemble::math::melt_communities;
 use crate::ensemble::plan::Plan;
 use crate::ensemble::record::moments;
 use crate::ensemble::target::Target;
-use crate::job::Monitor;
-use crate::optimize::{Effort, maximise};
-use crate::partition::Partition;
+use crate::partition::{Partition, ScoredPartition};
 
 /// A rung is cold if some ladder is within this share of the range of Q from the best.
 const COLD: f64 = 0.02;
-/// A ladder straggles there if it is behind by a share in this range. Further behind it is in
-/// another phase, which has to show.
-const STRAGGLING: std::ops::Range<f64> = 0.002..0.15;
+/// A ladder that is further behind than this share is in another phase, which has to show.
+const OTHER_PHASE: f64 = 0.15;
 
 /// For each rung of a new plan, the old rung whose replica has a Q that suits it. A rung that none
 /// suits is approached from the side that the ladder started on, so that ladders err in opposite
@@ -38,24 +35,20 @@ pub(super) fn sources(ladder: &Ladder, old: &Plan, new: &Plan, spreads: &[f64]) 
     new.rungs.iter().zip(spreads).map(|(rung, &spread)| choose(rung.centre, spread)).collect()
 }
 
-/// A replica that was cooled fast keeps too many communities, and merges them very slowly.
-/// On the cold rungs where that holds a ladder back, the optimiser takes its replica uphill.
-pub(super) fn lift_stragglers(ladders: &mut [Ladder], target: &Target, monitor: &Monitor) {
+/// A replica that was cooled fast is caught in a poor optimum, which it would take very long to
+/// leave. On the cold rungs where that holds a ladder back, it gets the ladder's own good optimum.
+pub(super) fn lift_stragglers(ladders: &mut [Ladder], target: &Target, optima: &[ScoredPartition]) {
     let measure = |ladder: &Ladder| moments(ladder.log.blocks.last());
     let measured: Vec<Vec<Moments>> = ladders.iter().map(measure).collect();
-    ladders.par_iter_mut().zip(&measured).for_each(|(ladder, own)| {
-        let is_straggling = |&rung: &usize| {
+    ladders.par_iter_mut().zip(&measured).zip(optima).for_each(|((ladder, own), optimum)| {
+        for (rung, own) in own.iter().enumerate() {
             let lead = measured.iter().fold(f64::MIN, |lead, other| other[rung].mean.max(lead));
-            target.best.modularity - lead < crate::ensemble::lab::knob("COLD", COLD) * target.range()
-                && (crate::ensemble::lab::knob("STRAG", STRAGGLING.start)..STRAGGLING.end).contains(&((lead - own[rung].mean) / target.range()))
-                && lead - own[rung].mean > crate::ensemble::lab::knob("SDS", 3.0) * own[rung].variance.sqrt()
-        };
-        let Some(hottest) = (0..own.len()).find(is_straggling) else { return };
-        // One climb serves all these rungs, from the replica that is least frozen in its faults.
-        let (start, seed) = (ladder.partition(hottest), ladder.random.next_u64());
-        let lifted = maximise(&target.matrix, Effort::Standard, Some(&start), seed, monitor);
-        for rung in (hottest..own.len()).filter(is_straggling) {
-            ladder.replace(target, rung, &lifted.partition);
+            let lag = lead.min(optimum.modularity) - own.mean;
+            if target.best.modularity - lead < crate::ensemble::lab::knob("COLD", COLD) * target.range()
+                && (crate::ensemble::lab::knob("SDS", 2.0) * own.variance.sqrt()..OTHER_PHASE * target.range()).contains(&lag)
+            {
+                ladder.replace(target, rung, &optimum.partition);
+            }
         }
     });
 }
