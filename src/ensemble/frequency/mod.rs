@@ -1,10 +1,15 @@
 //! How often nodes share a community, from the partitions that a run has kept.
 
-mod fiedler;
+mod candidates;
+mod descent;
+mod disagreement;
+mod held_out;
+mod lambda2;
 mod laplacian;
-mod pairs;
+mod order;
 mod snapshots;
 mod store;
+mod table;
 
 use std::sync::OnceLock;
 
@@ -13,9 +18,9 @@ use ndarray::Array2;
 use crate::error::{Result, check_length, check_node};
 use crate::graph::{Graph, check_dense};
 use crate::partition::Partition;
-use pairs::ByNode;
 pub(super) use snapshots::{Snapshot, Snapshots};
 pub(super) use store::Store;
+use table::Table;
 
 /// Partitions drawn from the ensemble at one temperature, and the frequency matrix F that they
 /// give: Fᵢⱼ is the share of them in which i and j are together.
@@ -26,7 +31,8 @@ pub struct Frequencies<'a> {
     store: &'a Store,
     /// The draws, ladder by ladder. Repeats are next to each other.
     draws: Vec<&'a Snapshot>,
-    by_node: OnceLock<ByNode>,
+    /// Made when a pair is first asked for.
+    by_node: OnceLock<Table>,
 }
 
 impl<'a> Frequencies<'a> {
@@ -61,7 +67,7 @@ impl<'a> Frequencies<'a> {
     pub fn among(&self, nodes: &[usize]) -> Result<Array2<f64>> {
         check_dense(nodes.len(), "ask for fewer nodes")?;
         nodes.iter().try_for_each(|&node| check_node(node, self.store.nodes))?;
-        Ok(self.by_node().matrix(nodes, 0..self.draws.len()))
+        Ok(Table::new(&self.draws, nodes).matrix_in_parallel())
     }
 
     /// The frequency of each of a graph's edges, as (lower node, higher node, frequency).
@@ -74,7 +80,7 @@ impl<'a> Frequencies<'a> {
     }
 
     pub(crate) fn together(&self, i: usize, j: usize) -> f64 {
-        self.by_node().share(i, j, 0..self.draws.len())
+        self.by_node.get_or_init(|| self.table()).share(i, j)
     }
 
     /// The labels of one draw. Draws are listed ladder by ladder, equally many of each.
@@ -84,36 +90,20 @@ impl<'a> Frequencies<'a> {
 
     /// The numbers of `count` evenly spaced draws.
     pub(crate) fn thinned(&self, count: usize) -> impl ExactSizeIterator<Item = usize> + use<> {
-        let all = self.draws.len();
-        (0..count).map(move |at| (2 * at + 1) * all / (2 * count))
+        thinned(self.draws.len(), count)
     }
 
-    /// By how much the ladders differ on the frequency of a typical link, beyond what so few
-    /// independent draws would: a standard deviation.
-    pub(super) fn disagreement(&self) -> f64 {
-        /// More links than this tell nothing new.
-        const MOST_LINKS: usize = 4000;
-        let (ladders, links) = (self.store.ladders.len(), &self.store.links);
-        let length = self.draws.len() / ladders;
-        let independent = distinct(&self.draws).count() as f64 / ladders as f64;
-        let (mut excess, mut count, mut shares) = (0.0, 0.0, vec![0.0; ladders]);
-        for (i, j, _) in links.pairs().step_by(1 + links.pair_count() / MOST_LINKS) {
-            for (ladder, share) in shares.iter_mut().enumerate() {
-                *share = self.by_node().share(i, j, ladder * length..(ladder + 1) * length);
-            }
-            let within: f64 = shares.iter().map(|share| share * (1.0 - share)).sum();
-            excess += super::math::scatter(&shares) / (ladders - 1) as f64
-                - within / ladders as f64 / (independent - 1.0).max(1.0);
-            count += 1.0;
-        }
-        (excess / f64::max(count, 1.0)).max(0.0).sqrt()
-    }
-
-    fn by_node(&self) -> &ByNode {
-        self.by_node.get_or_init(|| ByNode::new(&self.draws, self.store.nodes))
+    fn table(&self) -> Table {
+        Table::new(&self.draws, &(0..self.store.nodes).collect::<Vec<usize>>())
     }
 }
 
+/// `count` evenly spaced numbers below `all`.
+fn thinned(all: usize, count: usize) -> impl ExactSizeIterator<Item = usize> {
+    (0..count).map(move |at| (2 * at + 1) * all / (2 * count))
+}
+
+/// Each draw once, with its share.
 fn distinct<'a>(draws: &[&'a Snapshot]) -> impl Iterator<Item = (f64, &'a Snapshot)> {
     let repeats = draws.chunk_by(|a, b| std::ptr::eq(*a, *b));
     repeats.map(|repeats| (repeats.len() as f64 / draws.len() as f64, repeats[0]))

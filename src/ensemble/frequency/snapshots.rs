@@ -133,3 +133,32 @@ impl Snapshots {
         self.moments.iter().flat_map(|moment| moment.iter())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_are_as_narrow_as_their_count_allows() {
+        const NODES: u32 = 70_000;
+        for (communities, width) in [(1, 1), (256, 1), (257, 2), (65_536, 2), (65_537, 4)] {
+            let compact: Vec<u32> = (0..NODES).map(|node| node % communities).collect();
+            let labels: Vec<u32> = compact.iter().map(|label| NODES - label).collect();
+            let snapshot = Snapshot::new(&labels, 0.0);
+            assert!(snapshot.to_vec() == compact);
+            assert_eq!(snapshot.bytes() / NODES as usize, width);
+        }
+    }
+
+    #[test]
+    fn thinning_leaves_a_clone_whole() {
+        let mut snapshots = Snapshots::default();
+        for moment in [0.0, 1.0, 2.0, 3.0] {
+            snapshots.push([moment, moment + 0.5].map(|q| Snapshot::new(&[2, 0, 2], q)).into());
+        }
+        let whole = snapshots.clone();
+        snapshots.retain(|moment| moment % 2 == 1);
+        assert_eq!(snapshots.scores(), [1.0, 1.5, 3.0, 3.5]);
+        assert_eq!((whole.moments(), whole.bytes()), (4, 2 * snapshots.bytes()));
+    }
+}
