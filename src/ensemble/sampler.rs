@@ -136,6 +136,14 @@ impl<'a> Sampler<'a> {
         self.job.run(|| self.sample().map(|(_, ensemble)| ensemble))
     }
 
+    /// The [time](Self::time) that the run is to take, if that is its budget.
+    pub(crate) fn time_limit(&self) -> Option<Duration> {
+        match self.settings.limit {
+            Limit::Time(time) => Some(time),
+            _ => None,
+        }
+    }
+
     /// Runs on the current threads, and also returns the matrix.
     pub(crate) fn sample(&self) -> Result<(ModularityMatrix, Ensemble)> {
         let start = Instant::now();
