@@ -36,6 +36,15 @@ impl<'a> Monitor<'a> {
         Self { listener: Some(listener), cancelled: AtomicBool::new(false) }
     }
 
+    /// A monitor for a part of some work, which stops once `proceed` says no. The part's own stage
+    /// and progress are not passed on.
+    pub(crate) fn relay(proceed: impl Fn() -> bool + Send + 'a) -> Self {
+        Self::new(move |_| match proceed() {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        })
+    }
+
     /// Tells the callback if it is due, and returns whether to go on. Cheap enough to call often.
     pub(crate) fn proceed(&self, stage: &'static str, fraction: f64) -> bool {
         if let Some(Ok(mut listener)) = self.listener.as_ref().map(Mutex::try_lock) {
@@ -52,6 +61,34 @@ impl<'a> Monitor<'a> {
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
     }
+}
+
+/// When a piece of work should end. The default is never.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Deadline(Option<Instant>);
+
+impl Deadline {
+    pub(crate) fn after(start: Instant, time: Duration) -> Self {
+        Self(start.checked_add(time))
+    }
+
+    /// The time that is left, if there is a limit.
+    pub(crate) fn left(self) -> Option<Duration> {
+        self.0.map(|end| end.saturating_duration_since(Instant::now()))
+    }
+
+    pub(crate) fn has_passed(self) -> bool {
+        self.left() == Some(Duration::ZERO)
+    }
+}
+
+/// How work that decides for itself when it is done keeps to a time limit. The default has none.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pace {
+    /// From here on, only what a result cannot do without is finished.
+    pub(crate) deadline: Deadline,
+    /// Whether the time is so short that the optimiser should be quick from the start.
+    pub(crate) is_hurried: bool,
 }
 
 /// The settings that all entry points have. [`job_setters`] writes their setters.

@@ -1,28 +1,28 @@
 //! The settings of an analysis, and its course.
 
-use super::community::communities;
-use super::consensus::consensus;
+use std::time::Duration;
+
 use super::description::Grouping;
-use super::draws::{MOST_DRAWS, Seating};
-use super::linkage::link;
-use super::membership::nodes;
+use super::node_map::NodeMap;
 use super::null::null_network;
+use super::null_test::{NullSource, NullTest};
+use super::portrait::{Portrait, Source};
 use super::result::Analysis;
 use super::robustness::Robustness;
 use super::scale::Scale;
-use super::significance::{self, NullSource, affordable_nulls};
-use super::verdict::{Decision, Verdict};
-use crate::ensemble::Sampler;
+use super::settling::Settling;
+use super::timetable::{BORDERS_END, NULLS_END, Timetable};
+use super::trial::Trial;
+use super::verdict::Decision;
+use crate::ensemble::{Ensemble, Sampler, Stop};
 use crate::error::{Error, Result, check_length, check_limit, check_positive};
 use crate::graph::{Graph, Pruned};
 use crate::job::{Job, job_setters};
 use crate::modularity::{GeneralizedModularity, ModularityMatrix};
 
 const MOST_NULLS: usize = 1_000_000;
-/// The consensus is taken where this much of the best Q is lost for each share of undecided edges,
-const LOSS_PER_DOUBT: f64 = 0.125;
-/// but at least this much.
-const LEAST_LOSS: f64 = 0.002;
+/// A run that is cancelled before it has samples takes this long to get a few.
+const TOKEN_SAMPLING: Duration = Duration::from_millis(50);
 
 /// Says whether a network's communities are real, which are solid, and how they nest.
 ///
@@ -30,7 +30,8 @@ const LEAST_LOSS: f64 = 0.002;
 /// [borders are real](crate::BorderTest). It also samples the partitions, and reads a consensus,
 /// each community's cohesion, each node's memberships and a hierarchy from the samples. Sampling
 /// takes most of the time, and memory stays linear in the graph. To change how the partitions are
-/// sampled, configure a [`Sampler`] and pass it to `Analyzer::from`.
+/// sampled, configure a [`Sampler`] and pass it to `Analyzer::from`. Its
+/// [time limit](Sampler::time) then holds for the whole analysis.
 ///
 /// ```
 /// use thermodularity::analysis::{Analyzer, Verdict};
@@ -51,6 +52,8 @@ pub struct Analyzer<'a> {
     communities_from: Grouping,
     temperature: Option<f64>,
     prunes: bool,
+    #[expect(dead_code, reason = "the sampler has only its own stopping rule")]
+    converges_curves: bool,
     job: Job<'a>,
 }
 
@@ -65,6 +68,7 @@ impl<'a> From<Sampler<'a>> for Analyzer<'a> {
             communities_from: Grouping::default(),
             temperature: None,
             prunes: false,
+            converges_curves: false,
             job,
         }
     }
@@ -76,8 +80,8 @@ impl<'a> Analyzer<'a> {
         Sampler::new(graph, variant).into()
     }
 
-    /// Sets the number of null networks. It takes 19 to beat chance. The default is from 24 to 199:
-    /// as many as cost about the work that the sampler did.
+    /// Sets the number of null networks. It takes 19 to beat chance. By default the test stops as
+    /// soon as its answer is clear, after at most 99.
     pub fn nulls(self, count: usize) -> Self {
         Self { nulls: Some(count), ..self }
     }
@@ -116,91 +120,134 @@ impl<'a> Analyzer<'a> {
         Self { prunes, ..self }
     }
 
+    /// Whether to sample until the curves have converged at every temperature, as [`Sampler`] does.
+    /// The default is to stop once the analysis has [settled](Settling), which is much sooner.
+    pub fn converge_curves(self, converges_curves: bool) -> Self {
+        Self { converges_curves, ..self }
+    }
+
     job_setters!();
 
-    /// Runs the analysis. If it is cancelled, the verdict is [`Verdict::Undecided`], and the rest
-    /// comes from the samples so far.
+    /// Runs the analysis. If it is cancelled, the verdict is [undecided](super::Verdict::Undecided), and
+    /// the rest comes from the samples so far.
     ///
     /// # Errors
     /// As for [`Sampler::run`]. Also if the number of null networks is not from 1 to a million, the
     /// temperature is not positive, the null model fails, a null network has another number of
     /// nodes, or pruning leaves no edge.
-    pub fn run(self) -> Result<Analysis> {
-        let Self {
-            mut sampler,
-            mut nulls,
-            mut null_source,
-            communities_from,
-            temperature,
-            prunes,
-            job,
-        } = self;
-        if let NullSource::Given(networks) = &mut null_source {
-            nulls = Some(prepare(networks, &sampler.graph, nulls, prunes)?);
+    pub fn run(mut self) -> Result<Analysis> {
+        let timetable = Timetable::new(self.sampler.time_limit());
+        self.check()?;
+        let job = std::mem::take(&mut self.job);
+        let pool = Job { threads: job.threads, ..Job::default() };
+        self.sampler.job = job;
+        pool.run(|| self.analyse(timetable))
+    }
+
+    fn check(&mut self) -> Result<()> {
+        if let NullSource::Given(networks) = &mut self.null_source {
+            self.nulls = Some(prepare(networks, &self.sampler.graph, self.nulls, self.prunes)?);
         }
-        temperature.map(|chosen| check_positive("the temperature", chosen)).transpose()?;
-        if let Some(nulls) = nulls {
+        self.temperature.map(|chosen| check_positive("the temperature", chosen)).transpose()?;
+        if let Some(nulls) = self.nulls {
             check_positive("the number of null networks", nulls as f64)?;
             check_limit("the number of null networks", nulls, MOST_NULLS, "ask for fewer")?;
         }
-        let graph = sampler.graph.clone();
-        let whole = ModularityMatrix::new(&graph, &sampler.variant)?;
-        let pruned = prunes.then(|| prune(&graph)).transpose()?;
-        sampler.graph = pruned.as_ref().map_or(&graph, Pruned::graph).clone();
-        sampler.job = job;
-        sampler.job.run(|| {
-            let (matrix, ensemble) = sampler.sample()?;
-            let nulls = nulls.unwrap_or_else(|| affordable_nulls(&ensemble.diagnostics));
-            let (significance, rival) = significance::test(&sampler, &matrix, &null_source, nulls)?;
-            let scale = Scale::new(&matrix, &ensemble)?;
-            let robustness = Robustness::measure(&matrix, &ensemble, &scale, &rival.partition)?;
-            let Decision { verdict, evidence, distinct, borders } =
-                Decision::new(&graph, &significance, &sampler.job);
-            sampler.job.monitor.proceed("finding the consensus", 0.0);
+        let seconds = self.sampler.time_limit().map(|time| time.as_secs_f64());
+        seconds.map(|seconds| check_positive("the time in seconds", seconds)).transpose()?;
+        Ok(())
+    }
 
-            let loss = (LOSS_PER_DOUBT * (1.0 - robustness.decided_edges)).max(LEAST_LOSS);
-            let temperature = match temperature {
-                Some(chosen) => chosen.max(ensemble.lowest_temperature()),
-                None => scale.temperature(loss)?,
-            };
-            let temperatures = scale.temperatures();
-            let seating = Seating::new(&matrix, pruned.as_ref());
-            let draws = seating.draws(&ensemble, temperature, MOST_DRAWS)?;
-            let best = match &pruned {
-                Some(pruned) => pruned.expand(&ensemble.best.partition)?,
-                None => ensemble.best.partition.clone(),
-            };
-            let hierarchy = link(&graph, &draws, sampler.job.seed);
-            let consensus = consensus(&best, &hierarchy, &draws);
-            let groupings = [(&distinct, Grouping::Distinct), (&consensus, Grouping::Consensus)];
-            let draws_at = |temperature| seating.draws(&ensemble, temperature, MOST_DRAWS);
-            let is_robust = verdict == Verdict::Robust;
-            let [distinct_communities, communities] =
-                communities(groupings, &draws, &temperatures, draws_at, is_robust)?;
-            Ok(Analysis {
-                distinct_communities,
-                distinct_nodes: nodes(&distinct, &draws, Grouping::Distinct),
-                distinct: whole.scored(distinct),
-                borders,
-                communities_from,
-                communities,
-                nodes: nodes(&consensus, &draws, Grouping::Consensus),
-                best: whole.scored(best),
-                consensus: whole.scored(consensus),
-                graph,
-                pruned,
-                ensemble,
-                verdict,
-                evidence,
-                significance,
-                robustness,
-                temperature,
-                temperatures,
-                hierarchy,
-                seating,
-            })
+    fn analyse(mut self, timetable: Timetable) -> Result<Analysis> {
+        let graph = self.sampler.graph.clone();
+        let whole = ModularityMatrix::new(&graph, &self.sampler.variant)?;
+        let pruned = self.prunes.then(|| prune(&graph)).transpose()?;
+        self.sampler.graph = pruned.as_ref().map_or(&graph, Pruned::graph).clone();
+        let trial = self.trial(&graph, timetable)?;
+        let (matrix, ensemble) = sample(self.sampler, timetable)?;
+        let is_cancelled = ensemble.diagnostics.stop == Stop::Cancelled;
+        let decision = Decision::new(&trial, graph.node_count(), is_cancelled);
+
+        let map = NodeMap::new(&matrix, pruned.as_ref());
+        let best = match &pruned {
+            Some(pruned) => pruned.expand(&ensemble.best.partition)?,
+            None => ensemble.best.partition.clone(),
+        };
+        let deadline = timetable.deadline(1.0);
+        let source = Source { graph: &graph, ensemble: &ensemble, map: &map, deadline };
+        let (scale, draws) = (Scale::new(&matrix, &ensemble)?, source.held_draws(&best)?);
+        let (robustness, (temperatures, settling)) = rayon::join(
+            || Robustness::measure(&matrix, &ensemble, &scale, &trial.scored, draws),
+            || (scale.temperatures(), Settling::measure(&matrix, &ensemble, self.temperature)),
+        );
+        let (robustness, temperatures, settling) = (robustness?, temperatures?, settling?);
+        let temperature =
+            scale.consensus_temperature(self.temperature, || Ok(robustness.decided_edges))?;
+        let Portrait {
+            consensus,
+            hierarchy,
+            communities: [distinct_communities, communities],
+            nodes: [distinct_nodes, nodes],
+        } = source.portrait(&best, &decision, temperature, draws, &temperatures)?;
+        let [distinct, best, consensus] =
+            [decision.distinct, best, consensus].map(|partition| whole.scored(partition));
+        Ok(Analysis {
+            graph,
+            pruned,
+            ensemble,
+            verdict: decision.verdict,
+            evidence: decision.evidence,
+            significance: trial.significance,
+            distinct,
+            borders: decision.borders,
+            distinct_communities,
+            distinct_nodes,
+            communities_from: self.communities_from,
+            robustness,
+            settling,
+            overran: timetable.is_overrun(),
+            best,
+            consensus,
+            temperature,
+            temperatures,
+            communities,
+            nodes,
+            hierarchy,
+            map,
         })
     }
+
+    fn trial(&self, whole: &Graph, timetable: Timetable) -> Result<Trial> {
+        let Sampler { graph, variant, job, .. } = &self.sampler;
+        let nulls = NullTest {
+            graph,
+            variant: &**variant,
+            source: &self.null_source,
+            count: self.nulls,
+            seed: job.seed,
+            pace: timetable.pace(graph, NULLS_END),
+        };
+        Trial::run(whole, &nulls, timetable.pace(whole, BORDERS_END), &job.monitor)
+    }
+}
+
+/// Samples for the time that is left. A run that is cancelled before it has any samples still gets
+/// a few, so that it has a result.
+fn sample(mut sampler: Sampler, timetable: Timetable) -> Result<(ModularityMatrix, Ensemble)> {
+    if let Some(time) = timetable.sampling_time(sampler.graph.node_count()) {
+        sampler = sampler.time(time);
+    }
+    if !sampler.job.monitor.is_cancelled() {
+        let outcome = sampler.sample();
+        if !matches!(outcome, Err(Error::Cancelled)) {
+            sampler.job.monitor.proceed("finding the consensus", 0.0);
+            return outcome;
+        }
+    }
+    sampler.job = Job { seed: sampler.job.seed, ..Job::default() };
+    let (matrix, mut ensemble) = sampler.time(TOKEN_SAMPLING).sample()?;
+    ensemble.diagnostics.stop = Stop::Cancelled;
+    Ok((matrix, ensemble))
 }
 
 fn prune(graph: &Graph) -> Result<Pruned> {

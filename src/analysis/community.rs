@@ -1,12 +1,8 @@
 //! How firmly each community holds together, and when it melts.
 
-use rayon::prelude::*;
-
-use super::description::Grouping;
+use super::groups::Groups;
 use super::scale::between;
-use crate::error::Result;
-use crate::modularity::Tally;
-use crate::partition::Partition;
+use crate::ensemble::Estimate;
 
 /// The cohesion from which a community is solid.
 pub(super) const SOLID: f64 = 0.8;
@@ -26,10 +22,20 @@ pub struct Community {
     pub size: usize,
     /// Its cohesion at the [temperature of the consensus](super::Analysis::temperature).
     pub cohesion: f64,
+    /// The standard error of `cohesion`, from the scatter between the ladders.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub cohesion_error: f64,
     /// Its cohesion at each of the [temperatures](super::Analysis::temperatures) of the analysis.
     pub cohesion_curve: Vec<f64>,
+    /// The standard errors of `cohesion_curve`. A lone node has none.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub cohesion_curve_errors: Vec<f64>,
     /// The highest temperature at which its cohesion falls through ½, or `None` if it never does.
     pub melting_temperature: Option<f64>,
+    /// Its standard error: half the distance between the melting temperatures of the curves that
+    /// lie one error above and below.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub melting_temperature_error: Option<f64>,
     /// Whether `cohesion` is at least 0.8, and the verdict is [robust](super::Verdict::Robust).
     /// Noise has cohesive communities too.
     pub solid: bool,
@@ -49,63 +55,68 @@ impl Community {
 
     fn new(
         size: usize,
-        cohesion: f64,
+        cohesion: Estimate,
         temperatures: &[f64],
-        curve: Vec<f64>,
+        curve: &[Estimate],
         is_robust: bool,
     ) -> Self {
-        let last = curve.windows(2).rposition(|ends| ends[0] >= MELTED && ends[1] < MELTED);
-        let melting_temperature = last.map(|at| {
-            let fraction = (curve[at] - MELTED) / (curve[at] - curve[at + 1]);
-            between(temperatures[at], temperatures[at + 1], fraction)
-        });
-        let solid = is_robust && cohesion >= SOLID;
-        Self { size, cohesion, cohesion_curve: curve, melting_temperature, solid }
-    }
-}
-
-/// The communities of several partitions, in the given `draws` and through all `temperatures`.
-/// They are measured together, because drawing takes as long as measuring.
-pub(super) fn communities<const N: usize>(
-    groupings: [(&Partition, Grouping); N],
-    draws: &[Partition],
-    temperatures: &[f64],
-    draws_at: impl Fn(f64) -> Result<Vec<Partition>> + Sync,
-    is_robust: bool,
-) -> Result<[Vec<Community>; N]> {
-    let groupings = groupings.map(|(partition, of)| (partition.communities(), of));
-    let measure = |draws: &[Partition]| {
-        groupings.each_ref().map(|(groups, of)| cohesions(groups, draws, *of))
-    };
-    let rows = temperatures.par_iter().map(|&temperature| Ok(measure(&draws_at(temperature)?)));
-    let (rows, own): (Vec<[Vec<f64>; N]>, _) = (rows.collect::<Result<_>>()?, measure(draws));
-    Ok(std::array::from_fn(|which| {
-        let describe = |(index, members): (usize, &Vec<usize>)| {
-            let curve = rows.iter().map(|row| row[which][index]).collect();
-            Community::new(members.len(), own[which][index], temperatures, curve, is_robust)
+        let shifted = |errors: f64| -> Vec<f64> {
+            curve.iter().map(|it| it.value + errors * it.error).collect()
         };
-        groupings[which].0.iter().enumerate().map(describe).collect()
-    }))
-}
-
-/// The cohesion of each group. Takes O(n) a draw.
-pub(super) fn cohesions(groups: &[Vec<usize>], draws: &[Partition], of: Grouping) -> Vec<f64> {
-    let mut tally = Tally::new(draws[0].node_count());
-    let mut sums = vec![0.0; groups.len()];
-    let grouped: usize = groups.iter().map(Vec::len).filter(|&size| size > 1).sum();
-    for draw in draws {
-        let sizes = draw.sizes();
-        for (members, sum) in groups.iter().zip(&mut sums) {
-            members.iter().for_each(|&node| tally.add(draw.labels()[node] as u32, 1.0));
-            tally.drain(|drawn, count| {
-                let (others, companions) = (members.len() - 1, sizes[drawn as usize] - 1);
-                let membership = (count - 1.0) / of.full_company(others, companions);
-                let by_chance = of.chance_membership(others, companions, grouped);
-                *sum += count * (membership - by_chance) / (1.0 - by_chance);
-            });
+        let [low, melting_temperature, high] =
+            [-1.0, 0.0, 1.0].map(|errors| melting(temperatures, &shifted(errors)));
+        let (coldest, hottest) = (temperatures[0], temperatures[temperatures.len() - 1]);
+        let range = high.unwrap_or(hottest) - low.unwrap_or(coldest);
+        Self {
+            size,
+            cohesion: cohesion.value,
+            cohesion_error: cohesion.error,
+            cohesion_curve: shifted(0.0),
+            cohesion_curve_errors: curve.iter().map(|it| it.error).collect(),
+            melting_temperature,
+            melting_temperature_error: melting_temperature.map(|_| range.abs() / 2.0),
+            solid: is_robust && cohesion.value >= SOLID,
         }
     }
-    let mean =
-        |(sum, members): (f64, &Vec<usize>)| sum.max(0.0) / (members.len() * draws.len()) as f64;
-    sums.into_iter().zip(groups).map(mean).collect()
+
+    /// A community in which no two nodes are ever together.
+    fn apart(size: usize, temperatures: usize) -> Self {
+        Self {
+            size,
+            cohesion: 0.0,
+            cohesion_error: 0.0,
+            cohesion_curve: vec![0.0; temperatures],
+            cohesion_curve_errors: vec![0.0; if size > 1 { temperatures } else { 0 }],
+            melting_temperature: None,
+            melting_temperature_error: None,
+            solid: false,
+        }
+    }
+}
+
+/// The highest temperature at which a curve of cohesion falls through [`MELTED`].
+fn melting(temperatures: &[f64], curve: &[f64]) -> Option<f64> {
+    let at = curve.windows(2).rposition(|ends| ends[0] >= MELTED && ends[1] < MELTED)?;
+    let fraction = (curve[at] - MELTED) / (curve[at] - curve[at + 1]);
+    Some(between(temperatures[at], temperatures[at + 1], fraction))
+}
+
+/// The communities, given the [cohesions](super::cohesion::cohesions) at the temperature of the
+/// consensus, and a row of them for each of `temperatures`.
+pub(super) fn communities(
+    groups: &Groups,
+    cohesions: &[Estimate],
+    temperatures: &[f64],
+    rows: &[&[Estimate]],
+    is_robust: bool,
+) -> Vec<Community> {
+    let mut proper = groups.proper().enumerate().peekable();
+    let describe = |(group, &size): (usize, &usize)| {
+        let Some((index, _)) = proper.next_if(|(_, (next, _))| *next == group) else {
+            return Community::apart(size, temperatures.len());
+        };
+        let curve: Vec<Estimate> = rows.iter().map(|row| row[index]).collect();
+        Community::new(size, cohesions[index], temperatures, &curve, is_robust)
+    };
+    groups.sizes.iter().enumerate().map(describe).collect()
 }

@@ -4,11 +4,13 @@
 //! maximum it rises with Σ (Fᵢⱼ − τ) over the pairs that are together, for a threshold τ that
 //! follows from the index itself.
 
-use super::community::{SOLID, cohesions};
-use super::description::Grouping::Consensus;
-use super::draws::pairs;
-use super::hierarchy::Hierarchy;
-use super::membership::Census;
+use rayon::prelude::*;
+
+use super::census::Census;
+use super::community::SOLID;
+use super::draws::{Draw, Draws, pairs};
+use super::groups::Groups;
+use crate::job::Deadline;
 use crate::modularity::Tally;
 use crate::partition::Partition;
 
@@ -17,110 +19,149 @@ const MOST_PASSES: usize = 12;
 const SETTLED: f64 = 1e-3;
 /// A fragile community is a splinter if the best partition has its nodes in one this much larger.
 const SPLINTER: usize = 4;
+/// A pass looks for the nodes that would move among this many at a time, on all threads.
+const BATCH: usize = 4096;
 
+/// Improves both the best partition and a `cut` of the hierarchy at a given frequency, and takes
+/// the better outcome. All partitions are of the active nodes.
+pub(super) fn consensus(
+    best: &Partition,
+    cut: impl FnOnce(f64) -> Partition + Send,
+    draws: &Draws,
+    deadline: Deadline,
+) -> Partition {
+    let start = Search::new(best, draws);
+    let threshold = start.threshold();
+    let (first, second) = rayon::join(
+        || start.improve(deadline),
+        || Search::new(&cut(threshold), draws).improve(deadline),
+    );
+    let better = if second.likeness() > first.likeness() { second } else { first };
+    let housed = better.house_strays(best);
+    Partition::from_indices(Search::new(&housed, draws).improve(deadline).labels)
+}
+
+/// A partition on its way to the consensus.
 struct Search<'a> {
-    draws: &'a [Partition],
+    labels: Vec<u32>,
+    sizes: Vec<usize>,
+    census: Census<'a>,
+    draws: f64,
     /// The mean number of pairs that a draw has together.
     drawn_pairs: f64,
     /// The same, as a share of all pairs.
     density: f64,
 }
 
-/// Improves both the best partition and a cut of the hierarchy, and takes the better outcome.
-pub(super) fn consensus(best: &Partition, hierarchy: &Hierarchy, draws: &[Partition]) -> Partition {
-    let drawn_pairs = draws.iter().map(pairs_within).sum::<f64>() / draws.len() as f64;
-    let density = drawn_pairs / pairs(best.node_count()).max(1.0);
-    let search = Search { draws, drawn_pairs, density };
-    let cut = hierarchy.cut(search.threshold(best));
-    let (first, second) = rayon::join(|| search.improve(best), || search.improve(&cut));
-    let better = if search.likeness(&second) > search.likeness(&first) { second } else { first };
-    search.improve(&house_strays(&better, best, draws))
-}
+impl<'a> Search<'a> {
+    fn new(start: &Partition, draws: &'a Draws) -> Self {
+        let groups = Groups::of_active(start);
+        let census = Census::new(&groups, draws);
+        let pairs_of = |draw: &Draw| {
+            draw.repeats as f64 * draw.sizes.iter().map(|&size| pairs(size as usize)).sum::<f64>()
+        };
+        let drawn_pairs = draws.all.iter().map(pairs_of).sum::<f64>() / draws.count as f64;
+        let density = drawn_pairs / pairs(start.node_count()).max(1.0);
+        let Groups { labels, sizes, .. } = groups;
+        Self { labels, sizes, census, draws: draws.count as f64, drawn_pairs, density }
+    }
 
-impl Search<'_> {
-    fn likeness(&self, partition: &Partition) -> f64 {
-        let groups = partition.communities();
-        let cohesions = cohesions(&groups, self.draws, Consensus).into_iter().zip(&groups);
-        let shared: f64 = cohesions.map(|(cohesion, group)| cohesion * pairs(group.len())).sum();
-        let own = pairs_within(partition);
+    fn likeness(&self) -> f64 {
+        let shared: f64 = self.census.shared_pairs(self.sizes.len()).iter().sum();
+        let own: f64 = self.sizes.iter().copied().map(pairs).sum();
         let expected = own * self.density;
         let most = (own + self.drawn_pairs) / 2.0 - expected;
         if most > 0.0 { (shared - expected) / most } else { 1.0 }
     }
 
-    fn threshold(&self, partition: &Partition) -> f64 {
-        self.density + self.likeness(partition) * (0.5 - self.density)
+    fn threshold(&self) -> f64 {
+        self.density + self.likeness() * (0.5 - self.density)
     }
 
-    fn improve(&self, start: &Partition) -> Partition {
-        let mut partition = start.clone();
+    fn improve(mut self, deadline: Deadline) -> Self {
         for _ in 0..MOST_PASSES {
-            let moved;
-            (partition, moved) = self.pass(&partition);
-            if moved as f64 <= SETTLED * start.node_count() as f64 {
+            if deadline.has_passed() || self.pass() as f64 <= SETTLED * self.labels.len() as f64 {
                 break;
             }
         }
-        partition
+        self
     }
 
-    /// Moves each node in turn to the community where it gains most, and counts the moves.
-    fn pass(&self, partition: &Partition) -> (Partition, usize) {
-        let (threshold, draws) = (self.threshold(partition), self.draws.len() as f64);
-        let mut census = Census::new(partition, self.draws);
-        let mut tally = Tally::new(partition.community_count());
-        let (mut sizes, mut moved) = (partition.sizes(), 0);
-        let mut labels: Vec<u32> = partition.indices().collect();
-        for (node, label) in labels.iter_mut().enumerate() {
-            census.visit_company(node, |group, count, _| tally.add(group, count.into()));
-            let own = *label;
-            sizes[own as usize] -= 1;
-            // A node that gains nowhere would lose least in some tiny community that it hardly
-            // knows. It goes where its mean frequency is highest instead.
-            let appeal = |community: u32, company: f64| {
-                let size = sizes[community as usize] as f64;
-                let gain = company / draws - f64::from(community == own) - threshold * size;
-                if gain >= 0.0 { gain } else { gain / size }
+    /// Moves nodes to the communities where they gain most, and counts the moves. Most nodes stay,
+    /// so only the few that would move are looked at in turn.
+    fn pass(&mut self) -> usize {
+        let (threshold, nodes, groups) = (self.threshold(), self.labels.len(), self.sizes.len());
+        let (mut tally, mut moved) = (Tally::new(groups), 0);
+        for first in (0..nodes).step_by(BATCH) {
+            let batch = (first..nodes.min(first + BATCH)).into_par_iter().with_min_len(64);
+            let would_move = |tally: &mut Tally, node: usize| {
+                (self.choice(node, threshold, tally) != self.labels[node]).then_some(node)
             };
-            let mut most = appeal(own, tally.weight(own));
-            tally.drain(|community, company| {
-                if appeal(community, company) > most {
-                    (most, *label) = (appeal(community, company), community);
+            let restless: Vec<usize> =
+                batch.map_init(|| Tally::new(groups), would_move).flatten_iter().collect();
+            for node in restless {
+                let (own, chosen) = (self.labels[node], self.choice(node, threshold, &mut tally));
+                if chosen != own {
+                    self.census.transfer(node, own, chosen);
+                    self.sizes[own as usize] -= 1;
+                    self.sizes[chosen as usize] += 1;
+                    self.labels[node] = chosen;
+                    moved += 1;
                 }
-            });
-            sizes[*label as usize] += 1;
-            if *label != own {
-                census.transfer(node, own, *label);
-                moved += 1;
             }
         }
-        (Partition::from_indices(labels), moved)
+        moved
     }
-}
 
-/// Undecided and weakly tied nodes end up alone or in splinters. Each of those strays follows the
-/// largest part of its community in the best partition, which may be the other strays.
-fn house_strays(partition: &Partition, best: &Partition, draws: &[Partition]) -> Partition {
-    let (sizes, count) = (partition.sizes(), partition.community_count());
-    let cohesions = cohesions(&partition.communities(), draws, Consensus);
-    let mut labels: Vec<u32> = partition.indices().collect();
-    let mut tally = Tally::new(count + best.community_count());
-    for (shelter, members) in (count as u32..).zip(best.communities()) {
-        let largest_splinter = (members.len() / SPLINTER).max(1);
-        let is_stray = |node: usize| {
-            let label = partition.labels()[node];
-            sizes[label] <= largest_splinter && cohesions[label] < SOLID
-        };
-        for &node in &members {
-            tally.add(if is_stray(node) { shelter } else { labels[node] }, 1.0);
+    /// The community where a node gains most.
+    fn choice(&self, node: usize, threshold: f64, tally: &mut Tally) -> u32 {
+        for sheet in &self.census.sheets {
+            let repeats = sheet.draw.repeats as f64;
+            for entry in sheet.company(node) {
+                tally.add(entry.group, repeats * f64::from(entry.count));
+            }
         }
-        let mut largest = (shelter, 0.0);
-        tally.drain(|label, size| largest = if size > largest.1 { (label, size) } else { largest });
-        members.into_iter().filter(|&node| is_stray(node)).for_each(|i| labels[i] = largest.0);
+        let own = self.labels[node];
+        // A node that gains nowhere would lose least in some tiny community that it hardly knows.
+        // It goes where its mean frequency is highest instead.
+        let appeal = |community: u32, company: f64| {
+            let itself = f64::from(community == own);
+            let size = self.sizes[community as usize] as f64 - itself;
+            let gain = company / self.draws - itself - threshold * size;
+            if gain >= 0.0 { gain } else { gain / size }
+        };
+        let (mut most, mut chosen) = (appeal(own, tally.weight(own)), own);
+        tally.drain(|community, company| {
+            if appeal(community, company) > most {
+                (most, chosen) = (appeal(community, company), community);
+            }
+        });
+        chosen
     }
-    Partition::from_indices(labels)
-}
 
-fn pairs_within(partition: &Partition) -> f64 {
-    partition.sizes().into_iter().map(pairs).sum()
+    /// Undecided and weakly tied nodes end up alone or in splinters. Each of those strays follows
+    /// the largest part of its community in the best partition, which may be the other strays.
+    fn house_strays(self, best: &Partition) -> Partition {
+        let (sizes, count) = (&self.sizes, self.sizes.len());
+        let shared = self.census.shared_pairs(count);
+        let mut labels = self.labels.clone();
+        let mut tally = Tally::new(count + best.community_count());
+        for (shelter, members) in (count as u32..).zip(best.communities()) {
+            let largest_splinter = (members.len() / SPLINTER).max(1);
+            let is_stray = |node: usize| {
+                let label = self.labels[node] as usize;
+                let cohesion = shared[label] / pairs(sizes[label]).max(1.0);
+                sizes[label] <= largest_splinter && cohesion < SOLID
+            };
+            for &node in &members {
+                tally.add(if is_stray(node) { shelter } else { labels[node] }, 1.0);
+            }
+            let mut largest = (shelter, 0.0);
+            tally.drain(|label, size| {
+                largest = if size > largest.1 { (label, size) } else { largest };
+            });
+            members.into_iter().filter(|&node| is_stray(node)).for_each(|i| labels[i] = largest.0);
+        }
+        Partition::from_indices(labels)
+    }
 }

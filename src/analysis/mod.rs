@@ -1,19 +1,31 @@
 //! Are the communities real, which ones, and how do they nest? See [`Analyzer`].
 
 mod analyzer;
+mod census;
+mod cohesion;
 mod community;
+mod company;
 mod consensus;
 mod description;
 mod draws;
+mod errors;
+mod groups;
 mod hierarchy;
 mod linkage;
 mod membership;
+mod node_map;
 mod null;
+mod null_test;
+mod portrait;
 mod result;
 mod robustness;
 mod scale;
+mod sequential;
+mod settling;
 mod significance;
 mod tables;
+mod timetable;
+mod trial;
 mod verdict;
 
 pub use crate::graph::Pruned;
@@ -25,6 +37,7 @@ pub use membership::{Membership, Node, overlapping};
 pub use null::null_network;
 pub use result::Analysis;
 pub use robustness::Robustness;
+pub use settling::Settling;
 pub use significance::Significance;
 pub use tables::Table;
 pub use verdict::Verdict;

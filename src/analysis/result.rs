@@ -1,12 +1,16 @@
 //! What an analysis returns.
 
-use super::community::{Community, cohesions};
+use super::cohesion::cohesions;
+use super::community::Community;
 use super::description::{Description, Grouping};
-use super::draws::{MOST_DRAWS, Seating};
+use super::draws::{Allowance, Picks};
+use super::groups::Groups;
 use super::hierarchy::Hierarchy;
 use super::linkage::link;
 use super::membership::{Node, nodes};
+use super::node_map::NodeMap;
 use super::robustness::Robustness;
+use super::settling::Settling;
 use super::significance::Significance;
 use super::verdict::Verdict;
 use crate::borders::Border;
@@ -40,7 +44,7 @@ pub struct Analysis {
     /// The test against null networks.
     pub significance: Significance,
     /// The communities whose [borders are real](crate::BorderTest), whatever their scale. If the
-    /// verdict is `chance` or `degenerate`, or the run was cancelled early, it is one community.
+    /// verdict is `chance` or `degenerate`, or the run was cancelled, it is one community.
     pub distinct: ScoredPartition,
     /// The evidence on each adjacent pair of distinct communities.
     pub borders: Vec<Border>,
@@ -52,6 +56,12 @@ pub struct Analysis {
     pub communities_from: Grouping,
     /// How alike the good partitions are.
     pub robustness: Robustness,
+    /// Whether the consensus, the memberships and the cohesions have settled, and how well they are
+    /// known. The curves of `ensemble` need not have converged for that.
+    pub settling: Settling,
+    /// Whether the run exceeded its [time limit](crate::Sampler::time) by more than a fifth,
+    /// because the least work that gives a result takes longer.
+    pub overran: bool,
     /// The partition with the highest Q that was met.
     pub best: ScoredPartition,
     /// The partition that is most like those drawn at `temperature`. It keeps what they agree on,
@@ -71,7 +81,7 @@ pub struct Analysis {
     /// Which groups hold together more tightly than others.
     pub hierarchy: Hierarchy,
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub(super) seating: Seating,
+    pub(super) map: NodeMap,
 }
 
 impl Analysis {
@@ -96,7 +106,8 @@ impl Analysis {
     /// # Errors
     /// If the temperature is below the [lowest](Ensemble::lowest_temperature), or not finite.
     pub fn nodes_at(&self, temperature: f64) -> Result<Vec<Node>> {
-        Ok(nodes(&self.consensus.partition, &self.draws(temperature)?, Grouping::Consensus))
+        let draws = self.picks(temperature)?.hold();
+        Ok(nodes(&self.consensus.partition, Grouping::Consensus, &self.map, &draws))
     }
 
     /// The hierarchy at another temperature.
@@ -104,7 +115,8 @@ impl Analysis {
     /// # Errors
     /// As for [`nodes_at`](Self::nodes_at).
     pub fn hierarchy_at(&self, temperature: f64) -> Result<Hierarchy> {
-        Ok(link(&self.graph, &self.draws(temperature)?, self.ensemble.diagnostics.seed))
+        let draws = self.picks(temperature)?.hold();
+        Ok(link(&self.graph, &self.map, &draws, self.ensemble.diagnostics.seed))
     }
 
     /// The chance that two members are together, for each group of any partition, such as known
@@ -114,10 +126,14 @@ impl Analysis {
     /// As for [`nodes_at`](Self::nodes_at), or if the partition does not fit the whole graph.
     pub fn cohesion_at(&self, groups: &Partition, temperature: f64) -> Result<Vec<f64>> {
         check_length("the partition", self.graph.node_count(), groups.node_count())?;
-        Ok(cohesions(&groups.communities(), &self.draws(temperature)?, Grouping::Consensus))
+        let groups = Groups::new(groups, &self.map);
+        let [found] = cohesions([(&groups, Grouping::Consensus)], &self.picks(temperature)?);
+        let mut all = vec![0.0; groups.sizes.len()];
+        groups.proper().zip(found).for_each(|((group, _), cohesion)| all[group] = cohesion.value);
+        Ok(all)
     }
 
-    fn draws(&self, temperature: f64) -> Result<Vec<Partition>> {
-        self.seating.draws(&self.ensemble, temperature, MOST_DRAWS)
+    fn picks(&self, temperature: f64) -> Result<Picks<'_>> {
+        Picks::new(&self.ensemble, &self.map, temperature, Allowance::HELD.count(&self.map))
     }
 }

@@ -1,5 +1,7 @@
 //! Whether the partitions that are nearly as good as the best are also alike.
 
+use rayon::prelude::*;
+
 use super::scale::Scale;
 use crate::ensemble::Ensemble;
 use crate::error::Result;
@@ -20,10 +22,11 @@ const LEAST_FIRM: f64 = 0.5;
 const FIRM: f64 = 0.5;
 /// Shares this close to their thresholds count only if the ladders have converged.
 const MARGIN: f64 = 0.03;
-/// The most draws that are compared on each edge, fewer if there are so many comparisons.
-const MOST_DRAWS: usize = 1024;
-const FEWEST_DRAWS: usize = 64;
-const MOST_COMPARISONS: usize = 1 << 27;
+/// So many draws are read at a time.
+const BAND: usize = 16;
+/// A rough share of decided edges comes from about so many edges and draws.
+const ROUGH_EDGES: usize = 2048;
+const ROUGH_DRAWS: usize = 64;
 
 /// How alike the partitions are whose Q is, on average, within 2% of the best.
 ///
@@ -42,21 +45,23 @@ pub struct Robustness {
     /// time. The communities are from an independent run of the optimiser. This exposes large
     /// meshes, where borders can be anywhere, but any one edge is rarely on one.
     pub firm_borders: f64,
-    /// Whether the run supports a conclusion from these shares.
+    /// Whether the run supports a conclusion from these shares. For the analysis as a whole, see
+    /// [`Settling`](super::Settling).
     pub settled: bool,
 }
 
 impl Robustness {
+    /// Measures on up to so many `draws`.
     pub(super) fn measure(
         matrix: &ModularityMatrix,
         ensemble: &Ensemble,
         scale: &Scale,
         reference: &Partition,
+        draws: usize,
     ) -> Result<Self> {
         let temperature = scale.temperature(LOSS)?;
-        let bonds = bonds(matrix, ensemble, temperature)?;
-        let decided = |bond: &Bond| (bond.weight, bond.cut.min(1.0 - bond.cut) < DECIDED);
-        let decided_edges = share(bonds.iter().map(decided));
+        let bonds = bonds(matrix, ensemble, temperature, 1, draws)?;
+        let decided_edges = decided_share(&bonds);
         let firm_borders = firm_borders(&bonds, reference);
 
         let averages = ensemble.at(temperature)?;
@@ -74,6 +79,16 @@ impl Robustness {
     }
 }
 
+/// [`Robustness::decided_edges`] from a sample of the edges, at a fraction of the cost.
+pub(super) fn rough_decided_edges(
+    matrix: &ModularityMatrix,
+    ensemble: &Ensemble,
+    scale: &Scale,
+) -> Result<f64> {
+    let step = 1 + matrix.links.pair_count() / ROUGH_EDGES;
+    Ok(decided_share(&bonds(matrix, ensemble, scale.temperature(LOSS)?, step, ROUGH_DRAWS)?))
+}
+
 /// An edge with a positive entry in the matrix.
 struct Bond {
     ends: [u32; 2],
@@ -82,21 +97,44 @@ struct Bond {
     cut: f64,
 }
 
-fn bonds(matrix: &ModularityMatrix, ensemble: &Ensemble, temperature: f64) -> Result<Vec<Bond>> {
-    let bond = |(i, j, weight): (usize, usize, f64)| {
-        let weight = matrix.link_entry(i, j, weight);
-        (weight > 0.0).then_some(Bond { ends: [i as u32, j as u32], weight, cut: 0.0 })
+/// The bonds among every `step`th edge, measured on up to so many `draws`.
+fn bonds(
+    matrix: &ModularityMatrix,
+    ensemble: &Ensemble,
+    temperature: f64,
+    step: usize,
+    draws: usize,
+) -> Result<Vec<Bond>> {
+    let links = &matrix.links;
+    let bonds_of = |i: usize| {
+        let (first, row) = (links.span(i).start, links.row(i));
+        let sampled = row.skip(first.next_multiple_of(step) - first).step_by(step);
+        sampled.filter(move |&(j, _)| i < j).filter_map(move |(j, weight)| {
+            let weight = matrix.link_entry(i, j, weight);
+            (weight > 0.0).then_some(Bond { ends: [i as u32, j as u32], weight, cut: 0.0 })
+        })
     };
-    let mut bonds: Vec<Bond> = matrix.links.pairs().filter_map(bond).collect();
-    let count = (MOST_COMPARISONS / bonds.len().max(1)).clamp(FEWEST_DRAWS, MOST_DRAWS);
+    let mut bonds: Vec<Bond> =
+        (0..links.node_count()).into_par_iter().flat_map_iter(bonds_of).collect();
     let frequencies = ensemble.frequencies(temperature)?;
-    for labels in frequencies.thinned(count).map(|draw| frequencies.labels(draw)) {
-        for Bond { ends: [i, j], cut, .. } in &mut bonds {
-            *cut += f64::from(labels[*i as usize] != labels[*j as usize]);
-        }
+    let numbers: Vec<usize> =
+        frequencies.thinned(draws.min(frequencies.partitions().len())).collect();
+    for band in numbers.chunks(BAND) {
+        let draws: Vec<Vec<u32>> = band.par_iter().map(|&it| frequencies.labels(it)).collect();
+        bonds.par_chunks_mut(ROUGH_EDGES).for_each(|bonds| {
+            for labels in &draws {
+                for Bond { ends: [i, j], cut, .. } in &mut *bonds {
+                    *cut += f64::from(labels[*i as usize] != labels[*j as usize]);
+                }
+            }
+        });
     }
-    bonds.iter_mut().for_each(|bond| bond.cut /= count as f64);
+    bonds.par_iter_mut().for_each(|bond| bond.cut /= numbers.len() as f64);
     Ok(bonds)
+}
+
+fn decided_share(bonds: &[Bond]) -> f64 {
+    share(bonds.iter().map(|bond| (bond.weight, bond.cut.min(1.0 - bond.cut) < DECIDED)))
 }
 
 /// Nodes without bonds are left out, and a community without a border is firm.

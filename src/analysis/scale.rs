@@ -16,7 +16,12 @@ const NARROWEST_STEP: f64 = 1.005;
 const MOLTEN: f64 = 0.05;
 /// and is looked for over this many doublings.
 const MOST_DOUBLINGS: usize = 60;
-const BISECTIONS: usize = 6;
+/// The consensus is taken where this much of the best Q is lost for each share of undecided edges,
+const LOSS_PER_DOUBT: f64 = 0.125;
+/// but at least this much.
+const LEAST_LOSS: f64 = 0.002;
+/// The temperature of a loss is found to within this factor.
+const PRECISION: f64 = 1.01;
 
 /// Measures Q from the best partition, at loss 0, down to singletons, at loss 1.
 /// Unlike ⟨Q⟩/Q_max, that does not depend on the constant that a variant's diagonal adds to Q.
@@ -33,7 +38,7 @@ impl<'a> Scale<'a> {
         // If singletons are best, there is nothing to lose.
         let range = ensemble.best.modularity - floor;
         let range = if range > 1e-12 * floor.abs() { range } else { f64::INFINITY };
-        let mut scale = Self { ensemble, range, points: Vec::new() };
+        let scale = Self { ensemble, range, points: Vec::new() };
 
         let reported = ensemble.temperatures.iter();
         let reported = reported.step_by(ensemble.temperatures.len().div_ceil(MOST_REPORTED).max(1));
@@ -50,18 +55,46 @@ impl<'a> Scale<'a> {
             }
             points.push(scale.point(2.0 * temperature)?);
         }
-        scale.fill(points)?;
-        Ok(scale)
+        Ok(Self { points, ..scale })
     }
 
     /// Rising temperatures from frozen to molten, close enough to interpolate between.
-    pub(super) fn temperatures(&self) -> Vec<f64> {
-        self.points.iter().map(|point| point.0).collect()
+    pub(super) fn temperatures(&self) -> Result<Vec<f64>> {
+        let mut pending: Vec<(f64, f64)> = self.points.iter().rev().copied().collect();
+        let mut points: Vec<(f64, f64)> = Vec::new();
+        while let Some(next) = pending.pop() {
+            let (temperature, loss) = points.last().copied().unwrap_or(next);
+            let step = next.0 / temperature;
+            if step > WIDEST_STEP || (step > NARROWEST_STEP && next.1 - loss > WIDEST_LOSS) {
+                pending.extend([next, self.point(between(temperature, next.0, 0.5))?]);
+            } else {
+                points.push(next);
+            }
+        }
+        Ok(points.into_iter().map(|point| point.0).collect())
     }
 
     /// The loss of a partition with this Q.
     pub(super) fn loss(&self, modularity: f64) -> f64 {
-        (self.ensemble.best.modularity - modularity) / self.range
+        self.share(self.ensemble.best.modularity - modularity)
+    }
+
+    /// A difference of Q, in units of loss.
+    pub(super) fn share(&self, difference: f64) -> f64 {
+        difference / self.range
+    }
+
+    /// The temperature of the consensus: the `chosen` one if the run covers it, or else one that is
+    /// higher where fewer edges are decided.
+    pub(super) fn consensus_temperature(
+        &self,
+        chosen: Option<f64>,
+        decided_edges: impl FnOnce() -> Result<f64>,
+    ) -> Result<f64> {
+        match chosen {
+            Some(chosen) => Ok(chosen.max(self.ensemble.lowest_temperature())),
+            None => self.temperature((LOSS_PER_DOUBT * (1.0 - decided_edges()?)).max(LEAST_LOSS)),
+        }
     }
 
     /// The temperature just before this much is lost, or the lowest if there is no such place.
@@ -71,7 +104,7 @@ impl<'a> Scale<'a> {
         };
         let mut colder = self.points[last].0;
         let Some(&(mut hotter, _)) = self.points.get(last + 1) else { return Ok(self.points[0].0) };
-        for _ in 0..BISECTIONS {
+        while hotter > PRECISION * colder {
             let (middle, lost) = self.point(between(colder, hotter, 0.5))?;
             *(if lost <= loss { &mut colder } else { &mut hotter }) = middle;
         }
@@ -80,21 +113,6 @@ impl<'a> Scale<'a> {
 
     fn point(&self, temperature: f64) -> Result<(f64, f64)> {
         Ok((temperature, self.loss(self.ensemble.at(temperature)?.modularity.value)))
-    }
-
-    /// Takes over rising points, and halves the steps between them that are too wide.
-    fn fill(&mut self, mut pending: Vec<(f64, f64)>) -> Result<()> {
-        pending.reverse();
-        while let Some(next) = pending.pop() {
-            let (temperature, loss) = self.points.last().copied().unwrap_or(next);
-            let step = next.0 / temperature;
-            if step > WIDEST_STEP || (step > NARROWEST_STEP && next.1 - loss > WIDEST_LOSS) {
-                pending.extend([next, self.point(between(temperature, next.0, 0.5))?]);
-            } else {
-                self.points.push(next);
-            }
-        }
-        Ok(())
     }
 }
 

@@ -1,41 +1,15 @@
 //! Whether the network scores higher than null networks do.
 
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-use rayon::prelude::*;
-
-use crate::ensemble::{Diagnostics, Sampler};
-use crate::error::{Result, check_length};
-use crate::graph::Graph;
-use crate::job::Monitor;
-use crate::modularity::ModularityMatrix;
-use crate::optimize::{Effort, maximise};
-use crate::partition::ScoredPartition;
-use crate::random::derive_seed;
-
 /// A network beats chance if its p-value is at most this,
 pub(super) const LEVEL: f64 = 0.05;
 /// and its z-score at least this, which a normal variable is once in a hundred times.
 pub(super) const LEAST_Z: f64 = 2.33;
-/// The default number of null networks lies in this range.
-const FEWEST_NULLS: usize = 24;
-const MOST_NULLS: usize = 199;
-/// Making and optimising a null network takes about as long as this many sweeps of one replica.
-const SWEEPS_PER_NULL: usize = 4000;
+/// A lead is far beyond chance if normal scores would give it at most this often,
+const FAR_AT_ONE_LOOK: f64 = 1e-5;
+/// which over the fewer than 100 looks of a test adds up to at most this.
+const FAR_LEVEL: f64 = 0.001;
 /// Scores that differ by less than this share differ only by rounding.
 const ROUNDING: f64 = 1e-10;
-/// Keeps the random streams of the test apart from the sampler's.
-const STREAM: u64 = u64::MAX;
-
-type Model<'a> = Box<dyn Fn(&Graph, u64) -> Result<Graph> + Send + Sync + 'a>;
-
-/// Where the null networks come from.
-pub(super) enum NullSource<'a> {
-    /// A function of the sampled graph and a seed.
-    Model(Model<'a>),
-    Given(Vec<Graph>),
-}
 
 /// The network's modularity against that of null networks, at equal effort of the optimiser.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,19 +21,22 @@ pub struct Significance {
     pub score: f64,
     /// The Q of each null network after one such run. After a cancel there may be none.
     pub null_scores: Vec<f64>,
-    /// (1 + the null networks that score at least as high) / (1 + all null networks).
+    /// (1 + the null networks that score at least as high) / (1 + all null networks), or 0.001 if
+    /// the network is `far_beyond` them.
     pub p_value: f64,
+    /// Whether the test stopped early, because the lead is too large to need more null networks.
+    /// The p-value is then a bound, which assumes that the null scores are roughly normal.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub far_beyond: bool,
     /// (score − mean of the null scores) / their standard deviation, or `None` if they do not vary.
     pub z_score: Option<f64>,
 }
 
 impl Significance {
-    fn new(score: f64, null_scores: Vec<f64>) -> Self {
-        let (count, rounding) = (null_scores.len() as f64, ROUNDING * score.abs().max(1e-3));
-        let as_high = null_scores.iter().filter(|&&null| null >= score - rounding).count();
-        let p_value = (1.0 + as_high as f64) / (1.0 + count);
-        let mut test = Self { score, null_scores, p_value, z_score: None };
-        let spread = test.null_spread().filter(|&(_, deviation)| deviation > rounding);
+    pub(super) fn new(score: f64, null_scores: Vec<f64>) -> Self {
+        let mut test = Self { score, null_scores, p_value: 1.0, far_beyond: false, z_score: None };
+        test.p_value = (1 + test.as_high()) as f64 / (1 + test.null_scores.len()) as f64;
+        let spread = test.null_spread().filter(|&(_, deviation)| deviation > test.rounding());
         test.z_score = spread.map(|(mean, deviation)| (score - mean) / deviation);
         test
     }
@@ -77,52 +54,25 @@ impl Significance {
 
     /// Whether there were too few null networks to reach the level, and none scored as high.
     pub(super) fn needs_more_nulls(&self) -> bool {
-        self.p_value > LEVEL && self.p_value * (1 + self.null_scores.len()) as f64 <= 1.5
+        self.p_value > LEVEL && self.as_high() == 0
     }
-}
 
-/// The number of null networks that take about as long as the sampler did.
-pub(super) fn affordable_nulls(run: &Diagnostics) -> usize {
-    let sweeps = run.sweeps.saturating_mul(run.ladders * run.rung_betas.len());
-    (sweeps / SWEEPS_PER_NULL).clamp(FEWEST_NULLS, MOST_NULLS)
-}
+    /// The number of null networks that score at least as high.
+    pub(super) fn as_high(&self) -> usize {
+        self.null_scores.iter().filter(|&&null| null >= self.score - self.rounding()).count()
+    }
 
-/// Tests the sampler's graph, whose matrix is given. Also returns the partition that it scored.
-pub(super) fn test(
-    sampler: &Sampler,
-    matrix: &ModularityMatrix,
-    source: &NullSource,
-    nulls: usize,
-) -> Result<(Significance, ScoredPartition)> {
-    let (seed, done) = (derive_seed(sampler.job.seed, STREAM), AtomicUsize::new(0));
-    let proceed = || {
-        let fraction = done.load(Ordering::Relaxed) as f64 / nulls as f64;
-        sampler.job.monitor.proceed("testing against chance", fraction)
-    };
-    let optimise = |matrix: &ModularityMatrix, seed: u64| {
-        let relay = |_| if proceed() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-        maximise(matrix, Effort::Standard, None, seed, &Monitor::new(relay))
-    };
-    let score_null = |index: usize| -> Result<Option<f64>> {
-        if !proceed() {
-            return Ok(None);
-        }
-        let seed = derive_seed(seed, index as u64);
-        let null = match source {
-            NullSource::Given(networks) => networks[index].clone(),
-            NullSource::Model(model) => {
-                let null = model(&sampler.graph, seed)?;
-                check_length("a null network", matrix.node_count(), null.node_count())?;
-                null
-            }
-        };
-        let best = optimise(&ModularityMatrix::new(&null, &sampler.variant)?, derive_seed(seed, 2));
-        done.fetch_add(1, Ordering::Relaxed);
-        // A run that was cut short has not had the same effort.
-        Ok(proceed().then_some(best.modularity))
-    };
-    let own = optimise(matrix, seed);
-    let scores = (0..nulls).into_par_iter().with_max_len(1).map(score_null);
-    let scores = scores.collect::<Result<Vec<Option<f64>>>>()?.into_iter().flatten().collect();
-    Ok((Significance::new(own.modularity, scores), own))
+    /// The same test as one that stops here, if the network is far beyond its null networks.
+    pub(super) fn stopped_far_beyond(&self) -> Option<Self> {
+        let (count, z) = (self.null_scores.len() as f64, self.z_score?);
+        // The lead of one more normal score has Student's distribution, whose tail this bounds.
+        let (t_squared, freedom) = (z * z / (1.0 + 1.0 / count), count - 1.0);
+        let tail = (1.0 + t_squared / freedom).powf(-freedom / 2.0) / 2.0;
+        let is_far = self.as_high() == 0 && tail <= FAR_AT_ONE_LOOK;
+        is_far.then(|| Self { p_value: FAR_LEVEL, far_beyond: true, ..self.clone() })
+    }
+
+    fn rounding(&self) -> f64 {
+        ROUNDING * self.score.abs().max(1e-3)
+    }
 }

@@ -45,7 +45,15 @@ impl Table {
     /// The names of its columns.
     pub fn headings(self) -> &'static [&'static str] {
         match self {
-            Self::Communities => &["community", "size", "cohesion", "melting_temperature", "solid"],
+            Self::Communities => &[
+                "community",
+                "size",
+                "cohesion",
+                "melting_temperature",
+                "solid",
+                "cohesion_error",
+                "melting_temperature_error",
+            ],
             Self::Nodes => &[
                 "node",
                 "community",
@@ -53,9 +61,11 @@ impl Table {
                 "alternative",
                 "alternative_frequency",
                 "overlapping",
+                "frequency_error",
+                "alternative_frequency_error",
             ],
-            Self::Memberships => &["node", "community", "frequency"],
-            Self::Cohesion => &["community", "temperature", "cohesion"],
+            Self::Memberships => &["node", "community", "frequency", "frequency_error"],
+            Self::Cohesion => &["community", "temperature", "cohesion", "cohesion_error"],
             Self::Hierarchy => &["branch", "left", "right", "frequency", "size"],
             Self::Temperatures => &[
                 "temperature",
@@ -126,18 +136,22 @@ const MISSING: f64 = f64::NAN;
 
 fn communities(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
     let rows = described(analysis).communities.iter().enumerate().map(|(index, it)| {
-        let melting = it.melting_temperature.unwrap_or(MISSING);
-        [index as f64, it.size as f64, it.cohesion, melting, it.solid.into()].map(Cell::Number)
+        let [melting, melting_error] =
+            [it.melting_temperature, it.melting_temperature_error].map(|it| it.unwrap_or(MISSING));
+        let (index, size, solid) = (index as f64, it.size as f64, it.solid.into());
+        [index, size, it.cohesion, melting, solid, it.cohesion_error, melting_error]
+            .map(Cell::Number)
     });
     write_csv(output, Table::Communities.headings(), rows)
 }
 
 fn nodes(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
     let rows = described(analysis).nodes.iter().enumerate().map(|(index, node)| {
-        let [other, often] =
-            node.alternative().map_or([MISSING; 2], |it| [it.community as f64, it.frequency]);
-        let numbers =
-            [node.community as f64, node.frequency, other, often, node.overlapping.into()];
+        let [other, often, error] = node.alternative().map_or([MISSING; 3], |it| {
+            [it.community as f64, it.frequency, node.error_with(it.community).unwrap_or(MISSING)]
+        });
+        let (own, overlaps) = (node.community as f64, node.overlapping.into());
+        let numbers = [own, node.frequency, other, often, overlaps, node.frequency_error, error];
         named(analysis, index, numbers)
     });
     write_csv(output, Table::Nodes.headings(), rows)
@@ -145,8 +159,10 @@ fn nodes(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
 
 fn memberships(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
     let rows = described(analysis).nodes.iter().enumerate().flat_map(|(index, node)| {
-        let memberships = node.memberships.iter();
-        memberships.map(move |it| named(analysis, index, [it.community as f64, it.frequency]))
+        let memberships = node.memberships.iter().zip(&node.membership_errors);
+        memberships.map(move |(it, &error)| {
+            named(analysis, index, [it.community as f64, it.frequency, error])
+        })
     });
     write_csv(output, Table::Memberships.headings(), rows)
 }
@@ -154,7 +170,10 @@ fn memberships(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
 fn cohesion(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
     let rows = described(analysis).communities.iter().enumerate().flat_map(|(index, community)| {
         let points = analysis.temperatures.iter().zip(&community.cohesion_curve);
-        points.map(move |(&at, &cohesion)| [index as f64, at, cohesion].map(Cell::Number))
+        let errors = community.cohesion_curve_errors.iter().chain(std::iter::repeat(&MISSING));
+        points.zip(errors).map(move |((&at, &cohesion), &error)| {
+            [index as f64, at, cohesion, error].map(Cell::Number)
+        })
     });
     write_csv(output, Table::Cohesion.headings(), rows)
 }

@@ -1,9 +1,8 @@
 //! The answer, and its evidence in plain words.
 
 use super::significance::{LEAST_Z, LEVEL, Significance};
-use crate::borders::{self, Border, Found};
-use crate::graph::Graph;
-use crate::job::Job;
+use super::trial::Trial;
+use crate::borders::{Border, Found};
 use crate::partition::Partition;
 
 /// Whether a network's community structure is real.
@@ -30,18 +29,14 @@ pub(super) struct Decision {
 }
 
 impl Decision {
-    /// Tests the borders, with the weights and without.
-    pub(super) fn new(graph: &Graph, significance: &Significance, job: &Job) -> Self {
-        let find = |graph: &Graph| borders::find(graph, None, job.seed, &job.monitor).ok();
-        let found = find(graph);
-        let (verdict, mut evidence) = Verdict::reach(significance, found.as_ref());
-        if verdict != Verdict::Undecided && graph.links().is_weighted() {
-            let plain = Graph::from_links(graph.links().reweighted(|_, _, _| 1.0).into());
-            evidence.extend(find(&plain).and_then(|plain| verdict.weights_remark(&plain)));
-        }
+    pub(super) fn new(trial: &Trial, nodes: usize, is_cancelled: bool) -> Self {
+        let found = trial.found.as_ref().filter(|_| !is_cancelled);
+        let (verdict, mut evidence) = Verdict::reach(&trial.significance, found);
+        evidence.extend(trial.unweighted.as_ref().and_then(|it| verdict.weights_remark(it)));
+        evidence.extend(trial.is_shortened.then(|| SHORTENED.into()));
         let (distinct, borders) = match found.filter(|_| verdict != Verdict::Chance) {
-            Some(found) => (found.partition, found.borders),
-            None => (Partition::whole(graph.node_count()), Vec::new()),
+            Some(found) => (found.partition.clone(), found.borders.clone()),
+            None => (Partition::whole(nodes), Vec::new()),
         };
         Self { verdict, evidence, distinct, borders }
     }
@@ -63,9 +58,7 @@ impl Verdict {
     /// The verdict, with its evidence as sentences. `found` is `None` after a cancel.
     fn reach(significance: &Significance, found: Option<&Found>) -> (Self, Vec<String>) {
         let (verdict, remark) = match found {
-            None => {
-                (Self::Undecided, "The run was cancelled before it had all the evidence.".into())
-            }
+            None => (Self::Undecided, "The run was cancelled before it had finished.".into()),
             _ if significance.needs_more_nulls() => {
                 let needed = 1.0 / LEVEL - 1.0;
                 (Self::Undecided, format!("It takes {needed} null networks to reach p = {LEVEL}."))
@@ -95,6 +88,8 @@ impl Verdict {
     }
 }
 
+const SHORTENED: &str = "The time limit shortened these tests. More time may find more.";
+
 const NO_BORDER: &str = "Wherever it was divided, one side shades into the other, or is a small \
     fragment, or the division could be chance. That does not prove that there are no communities: \
     faint or overlapping ones would look the same.";
@@ -116,9 +111,10 @@ fn against_chance(test: &Significance) -> Option<String> {
     let z_score = test.z_score.map_or(String::new(), |z| format!(", z = {z:.1}"));
     Some(format!(
         "Its best division has a modularity Q of {:.4}, against {mean:.4} ± {deviation:.4} in {} \
-         null networks, which are random counterparts of it (p = {:.3}{z_score}).",
+         null networks, which are random counterparts of it (p {} {:.3}{z_score}).",
         test.score,
         test.null_scores.len(),
+        if test.far_beyond { '≤' } else { '=' },
         test.p_value,
     ))
 }

@@ -27,18 +27,25 @@ const TOLERANCE: f64 = 0.003;
 /// Below this, a leak or the remainder of a product is rounding.
 const NEGLIGIBLE: f64 = 1e-10;
 
-/// How alike neighbours are in the share of their links that cross, from −1 to 1. It is about 0 if
-/// those links are scattered, and well above where they line a surface, as in a lattice.
-pub(super) fn alignment(walk: &Walk) -> f64 {
-    let mut next_row = tridiagonal_rows(walk, &walk.side);
-    if next_row().1 < NEGLIGIBLE.sqrt() { 0.0 } else { next_row().0 }
+/// What the first steps of a walk show of a border.
+pub(super) struct Crossings {
+    /// 0 for a step, and 1 for a Gaussian cloud.
+    pub(super) blur: f64,
+    /// How alike neighbours are in the share of their links that cross, from −1 to 1. It is about 0
+    /// if those links are scattered, and well above where they line a surface, as in a lattice.
+    pub(super) alignment: f64,
 }
 
-/// 0 for a step, and 1 for a Gaussian cloud.
-pub(super) fn blur(walk: &Walk) -> f64 {
+pub(super) fn crossings(walk: &Walk) -> Crossings {
+    let mut memory = Memory(Vec::new());
+    let blur = blur(walk, &mut memory);
+    Crossings { blur, alignment: memory.0.get(1).map_or(0.0, |&(alpha, _)| alpha) }
+}
+
+/// Adds rows to `memory` until the blur is known.
+fn blur(walk: &Walk, memory: &mut Memory) -> f64 {
     let mut next_row = tridiagonal_rows(walk, &walk.side);
-    let (mut memory, mut previous, mut due) =
-        (Memory(Vec::new()), f64::INFINITY, PRODUCTS_PER_CHECK);
+    let (mut previous, mut due) = (f64::INFINITY, PRODUCTS_PER_CHECK);
     loop {
         let (alpha, beta) = next_row();
         memory.0.push((alpha, beta));

@@ -65,3 +65,10 @@ impl Border {
         matches!(self.finding, Finding::Sharp | Finding::Remote)
     }
 }
+
+/// The borders by falling [mixing](Border::mixing).
+pub fn closest_first(borders: &[Border]) -> Vec<&Border> {
+    let mut sorted: Vec<&Border> = borders.iter().collect();
+    sorted.sort_by(|a, b| b.mixing().total_cmp(&a.mixing()));
+    sorted
+}

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use super::groups::Pair;
 
 /// A border beats chance if its p-value is at most this.
-const LEVEL: f64 = 0.05;
+pub(super) const LEVEL: f64 = 0.05;
 /// A pair whose links all led elsewhere would have this much more freedom than one that fills the
 /// network, because the search also chose which nodes to leave out of it.
 const FREEDOM_ELSEWHERE: f64 = 1.0 / 3.0;

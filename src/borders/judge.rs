@@ -1,7 +1,7 @@
 //! The evidence on a border, and which borders decide whether two groups stay apart.
 
 use super::border::{Border, Finding};
-use super::chance::{beats_chance, expected_links, p_value};
+use super::chance::{expected_links, p_value};
 use super::context::Context;
 use super::groups::{Groups, Pair};
 use super::shape::Shape;
@@ -30,26 +30,23 @@ pub(super) fn deciding(groups: &Groups, group: usize, reach: Reach) -> Vec<Pair<
     upward.enumerate().take_while(counts).map(|(_, (_, (_, pair)))| pair).collect()
 }
 
-/// The shape of a border, unless chance explains it anyway.
-pub(super) fn measure(context: &Context, pair: Pair) -> Option<Shape> {
-    beats_chance(pair).then(|| Shape::measure(&context.local, pair))
-}
-
-/// The evidence on a border whose shape has been [measured](measure).
-pub(super) fn judge(context: &Context, pair: Pair, shape: Option<Shape>) -> Border {
-    let blur = shape.map(|shape| shape.blur);
-    let blur_limit = shape.unwrap_or_default().blur_limit(pair, context.clustering);
+/// The evidence on a border, without its shape.
+pub(super) fn judge_by_chance(context: &Context, pair: Pair) -> Border {
     Border {
         communities: [pair.smaller.min(pair.larger), pair.smaller.max(pair.larger)],
         links: pair.between.weight * context.unit,
         expected_links: expected_links(pair) * context.unit,
         p_value: p_value(pair),
-        blur,
-        blur_limit,
-        finding: match blur {
-            Some(blur) if blur <= blur_limit => Finding::Sharp,
-            Some(_) => Finding::Blurred,
-            None => Finding::Chance,
-        },
+        blur: None,
+        blur_limit: Shape::default().blur_limit(pair, context.clustering),
+        finding: Finding::Chance,
     }
+}
+
+/// Adds its shape to the evidence on a border that beats chance.
+pub(super) fn judge_by_shape(context: &Context, pair: Pair, shape: Shape, border: &mut Border) {
+    border.blur = Some(shape.blur);
+    border.blur_limit = shape.blur_limit(pair, context.clustering);
+    border.finding =
+        if shape.blur <= border.blur_limit { Finding::Sharp } else { Finding::Blurred };
 }

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::border::{Border, Finding};
+use super::chance::LEVEL;
 use super::context::Context;
 use super::groups::{Groups, Pair};
-use super::judge::{Reach, deciding, judge, measure};
+use super::judge::{Reach, deciding, judge_by_chance, judge_by_shape};
 use super::place::place;
 use super::shape::Shape;
 use crate::partition::Partition;
@@ -20,7 +21,7 @@ const FEW_LINKS: usize = 1 << 21;
 /// The borders of one context, each measured once for as long as its groups stay the same.
 pub(super) struct Survey<'a> {
     context: &'a Context,
-    shapes: HashMap<[u64; 2], Option<Shape>, foldhash::fast::RandomState>,
+    shapes: HashMap<[u64; 2], Shape, foldhash::fast::RandomState>,
     proceed: &'a (dyn Fn() -> bool + Sync),
 }
 
@@ -68,11 +69,19 @@ impl<'a> Survey<'a> {
 
     fn judge(&mut self, pairs: &[Pair]) -> Vec<Border> {
         let key = |pair: &Pair| pair.both().map(|group| group.fingerprint);
-        let unknown = pairs.par_iter().filter(|pair| !self.shapes.contains_key(&key(pair)));
-        let measure = |pair: &Pair| (self.proceed)().then(|| measure(self.context, *pair));
-        let measured: Vec<_> = unknown.map(|pair| (key(pair), measure(pair).flatten())).collect();
-        self.shapes.extend(measured);
-        pairs.iter().map(|pair| judge(self.context, *pair, self.shapes[&key(pair)])).collect()
+        let examine = |&pair: &Pair| {
+            let mut border = judge_by_chance(self.context, pair);
+            let shape = (border.p_value <= LEVEL && (self.proceed)()).then(|| {
+                let known = self.shapes.get(&key(&pair)).copied();
+                known.unwrap_or_else(|| Shape::measure(&self.context.local, pair))
+            });
+            shape.inspect(|&shape| judge_by_shape(self.context, pair, shape, &mut border));
+            (border, shape.map(|shape| (key(&pair), shape)))
+        };
+        let (borders, shapes): (Vec<Border>, Vec<_>) =
+            pairs.par_iter().with_max_len(1).map(examine).unzip();
+        self.shapes.extend(shapes.into_iter().flatten());
+        borders
     }
 
     /// The evidence on each pair of adjacent groups, in the order of their numbers.
@@ -89,7 +98,7 @@ impl<'a> Survey<'a> {
         let allowed = FEW_LINKS.max(REMOTE_VISITS * 2 * self.context.links.pair_count());
         let mut borders = match cost <= allowed {
             true => self.judge(&remote),
-            false => remote.iter().map(|&pair| judge(self.context, pair, None)).collect(),
+            false => remote.iter().map(|&pair| judge_by_chance(self.context, pair)).collect(),
         };
         for border in borders.iter_mut().filter(|border| !border.separates()) {
             border.finding = Finding::Remote;

@@ -15,6 +15,6 @@ mod test;
 mod valley;
 mod walk;
 
-pub use border::{Border, Finding};
-pub(crate) use search::{Found, find};
+pub use border::{Border, Finding, closest_first};
+pub(crate) use search::{Found, STAGE, find};
 pub use test::{BorderTest, Distinction};

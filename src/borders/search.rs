@@ -1,7 +1,6 @@
 //! The search for the partition whose borders are real.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -14,13 +13,13 @@ use super::merge::Survey;
 use super::place::place;
 use crate::error::{Error, Result};
 use crate::graph::{Graph, Links};
-use crate::job::Monitor;
+use crate::job::{Deadline, Monitor, Pace};
 use crate::modularity::{ModularityMatrix, NgModularity};
 use crate::optimize::{Effort, maximise};
 use crate::partition::Partition;
 use crate::random::derive_seed;
 
-const STAGE: &str = "testing the borders";
+pub(crate) const STAGE: &str = "testing the borders";
 /// Small networks get rounds of search worth this many nodes and links, up to so many, because
 /// seeds that reach the same optimum give the same answer.
 const SPARE_WORK: usize = 60_000;
@@ -51,19 +50,22 @@ impl Found {
 }
 
 /// Finds the distinct communities, or only merges those that are `given`, which must fit the graph.
-/// The one error is [`Error::Cancelled`].
+/// Past the deadline no more groups are split, but every border that is left is still tested.
+/// The one error is [`Error::Cancelled`], once `proceed` says no.
 pub(crate) fn find(
     graph: &Graph,
     given: Option<&Partition>,
     seed: u64,
-    monitor: &Monitor,
+    pace: Pace,
+    proceed: &(dyn Fn() -> bool + Sync),
 ) -> Result<Found> {
     let size = graph.node_count() + graph.links().pair_count();
     let (effort, part_effort) = match SPARE_WORK / size {
+        _ if pace.is_hurried => (Effort::Quick, Effort::Quick),
         0 => (Effort::Standard, Effort::Quick),
         rounds => (Effort::Rounds(rounds.min(MOST_ROUNDS)), Effort::Standard),
     };
-    let search = Search { seed, part_effort, proceed: &|| monitor.proceed(STAGE, 0.0) };
+    let search = Search { seed, part_effort, deadline: pace.deadline, proceed };
     let (context, start) = Context::new(graph, |links| search.optimise(links, effort));
     let mut survey = Survey::new(&context, search.proceed);
     let given = given.map(|given| survey.groups(given.clone()));
@@ -74,7 +76,7 @@ pub(crate) fn find(
             let parts = survey.groups(search.split(&context, &survey.groups(start), &|_| true));
             let tried: HashSet<u64> = parts.all.iter().map(|part| part.fingerprint).collect();
             let mut merged = survey.merge(parts, true);
-            for attempt in 0..ATTEMPTS {
+            for attempt in (0..ATTEMPTS).take_while(|_| !pace.deadline.has_passed()) {
                 let search = Search { seed: seed.wrapping_add(attempt), ..search };
                 let is_new = |group: &Group| !tried.contains(&group.fingerprint);
                 let parts = search.split(&context, &merged, &is_new);
@@ -90,9 +92,9 @@ pub(crate) fn find(
         true => (groups.partition.clone(), survey.borders(&groups)),
         false => (Partition::whole(graph.node_count()), Vec::new()),
     };
-    match monitor.is_cancelled() {
-        true => Err(Error::Cancelled),
-        false => Ok(Found { partition, borders, given_borders, clustering: context.clustering }),
+    match proceed() {
+        false => Err(Error::Cancelled),
+        true => Ok(Found { partition, borders, given_borders, clustering: context.clustering }),
     }
 }
 
@@ -100,17 +102,16 @@ pub(crate) fn find(
 struct Search<'a> {
     seed: u64,
     part_effort: Effort,
+    deadline: Deadline,
     proceed: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl Search<'_> {
     /// Candidates for communities. Modularity only proposes them, so the plainest variant will do.
     fn optimise(self, links: &Arc<Links>, effort: Effort) -> Partition {
-        let relay =
-            |_| if (self.proceed)() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
         match ModularityMatrix::new(&Graph::from_links(Arc::clone(links)), NgModularity) {
             Ok(matrix) => {
-                maximise(&matrix, effort, None, self.seed, &Monitor::new(relay)).partition
+                maximise(&matrix, effort, None, self.seed, &Monitor::relay(self.proceed)).partition
             }
             Err(_) => Partition::singletons(links.node_count()),
         }
@@ -125,8 +126,8 @@ impl Search<'_> {
     ) -> Partition {
         let parts_of = |label: usize| {
             let members = &groups.all[label].members;
-            if members.len() < FEWEST_TO_SPLIT || !is_open(&groups.all[label]) || !(self.proceed)()
-            {
+            let is_due = members.len() >= FEWEST_TO_SPLIT && is_open(&groups.all[label]);
+            if !is_due || self.deadline.has_passed() || !(self.proceed)() {
                 return Partition::whole(members.len());
             }
             let search = Self { seed: derive_seed(self.seed, label as u64), ..self };
@@ -140,7 +141,8 @@ impl Search<'_> {
                 parts.partition
             }
         };
-        let divided: Vec<Partition> = (0..groups.all.len()).into_par_iter().map(parts_of).collect();
+        let labels = (0..groups.all.len()).into_par_iter().with_max_len(1);
+        let divided: Vec<Partition> = labels.map(parts_of).collect();
         let (mut labels, mut used) = (vec![0; groups.partition.node_count()], 0);
         for (group, parts) in groups.all.iter().zip(divided) {
             group.members.iter().zip(parts.indices()).for_each(|(&i, it)| labels[i] = used + it);

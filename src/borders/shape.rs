@@ -4,7 +4,7 @@
 //! blurred than a Gaussian cloud's. No theory gives the size of that luck. The limits here lie between
 //! the borders of simulated networks with groups and without.
 
-use super::blur::{alignment, blur};
+use super::blur::{Crossings, crossings};
 use super::groups::Pair;
 use super::valley::depth;
 use super::walk::Walk;
@@ -35,7 +35,8 @@ pub(super) struct Shape {
 impl Shape {
     pub(super) fn measure(links: &Links, pair: Pair) -> Self {
         let walk = Walk::new(links, pair);
-        Self { blur: blur(&walk), depth: depth(&walk), alignment: alignment(&walk) }
+        let Crossings { blur, alignment } = crossings(&walk);
+        Self { blur, depth: depth(&walk), alignment }
     }
 
     /// The most blur that a sharp border of this shape has, in a network with this `clustering`.

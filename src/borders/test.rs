@@ -1,10 +1,10 @@
 //! The public entry point.
 
 use super::border::Border;
-use super::search::find;
+use super::search::{STAGE, find};
 use crate::error::{Result, check_length};
 use crate::graph::Graph;
-use crate::job::{Job, job_setters};
+use crate::job::{Job, Pace, job_setters};
 use crate::modularity::{GeneralizedModularity, ModularityMatrix};
 use crate::partition::{Partition, ScoredPartition};
 
@@ -84,7 +84,8 @@ impl<'a> BorderTest<'a> {
         }
         self.job.run(|| {
             let matrix = ModularityMatrix::new(&self.graph, &self.variant)?;
-            let found = find(&self.graph, given, self.job.seed, &self.job.monitor)?;
+            let proceed = || self.job.monitor.proceed(STAGE, 0.0);
+            let found = find(&self.graph, given, self.job.seed, Pace::default(), &proceed)?;
             Ok(Distinction {
                 distinct: matrix.scored(found.partition),
                 borders: found.borders,

@@ -13,6 +13,11 @@ use crate::random::{Random, stream};
 
 /// An attempt involves two edges, so a round offers each edge twice this many swaps.
 const ATTEMPTS_PER_EDGE: usize = 8;
+/// A large graph is mixed once it has had this many swaps for each edge. In a sparse one, fewer
+/// than one edge in a thousand has then never moved.
+const SWAPS_PER_EDGE: f64 = 2.5;
+/// So many swaps take about a millisecond, which any graph is worth.
+const SPARE_SWAPS: f64 = 30_000.0;
 /// The rounds after which a P_in is given up as out of reach.
 const MOST_ROUNDS: usize = 100;
 
@@ -49,7 +54,7 @@ pub fn rewire(graph: &Graph, seed: u64) -> Result<Graph> {
     if 2 * weights.len() > pairs(linked.len()) {
         wiring.shuffle_gaps(&linked, random);
     } else {
-        wiring.shuffle(random, |_, _| true);
+        wiring.mix(random);
     }
     let links = wiring.ends().zip(weights).map(|((i, j), weight)| (i, j, weight));
     graph.with_edges(links.chain(graph.edges().filter(|(i, j, _)| i == j)))
@@ -112,15 +117,36 @@ impl Wiring {
         self.edges.iter().map(|&(i, j)| (i as usize, j as usize))
     }
 
-    /// One round of swaps, of those that `accept(old, new)` lets through. It counts attempts, since
-    /// counting successes would favour graphs that allow many swaps, and might never end.
+    /// Swaps until the start is forgotten, for at most one round. The first pass over the edges
+    /// tells how many are needed: stopping at a count of successes would favour graphs that allow
+    /// many swaps.
+    fn mix(&mut self, random: &mut Random) {
+        let wanted = (SWAPS_PER_EDGE * self.edges.len() as f64).max(SPARE_SWAPS);
+        let passes = (wanted / self.pass(random, |_, _| true) as f64).ceil() as usize;
+        for _ in 1..passes.min(ATTEMPTS_PER_EDGE) {
+            self.pass(random, |_, _| true);
+        }
+    }
+
+    /// One round of swaps, of those that `accept(old, new)` lets through.
     fn shuffle(
         &mut self,
         random: &mut Random,
         mut accept: impl FnMut([Pair; 2], [Pair; 2]) -> bool,
     ) {
-        let count = self.edges.len();
-        for first in (0..ATTEMPTS_PER_EDGE).flat_map(|_| 0..count) {
+        for _ in 0..ATTEMPTS_PER_EDGE {
+            self.pass(random, &mut accept);
+        }
+    }
+
+    /// Offers each edge a swap with a random other one, and counts those that are made.
+    fn pass(
+        &mut self,
+        random: &mut Random,
+        mut accept: impl FnMut([Pair; 2], [Pair; 2]) -> bool,
+    ) -> usize {
+        let (count, mut made) = (self.edges.len(), 0);
+        for first in 0..count {
             let second = random.random_range(0..count);
             let old @ [(a, b), (c, d)] = [self.edges[first], self.edges[second]];
             let (c, d) = if random.random() { (c, d) } else { (d, c) };
@@ -134,8 +160,10 @@ impl Wiring {
                     self.present.insert(pair);
                     self.edges[place] = pair;
                 }
+                made += 1;
             }
         }
+        made
     }
 
     /// In a dense graph nearly every swap would make a repeat. So this swaps the pairs of `nodes`
@@ -144,7 +172,7 @@ impl Wiring {
         let all = (0..nodes.len()).flat_map(|j| (0..j).map(move |i| (nodes[i], nodes[j])));
         let mut vacated: Vec<Pair> = all.filter(|pair| !self.present.contains(pair)).collect();
         let mut gaps = Self::new(vacated.clone());
-        gaps.shuffle(random, |_, _| true);
+        gaps.mix(random);
         vacated.retain(|pair| !gaps.present.contains(pair));
         vacated.shuffle(random);
         let displaced = self.edges.iter_mut().filter(|pair| gaps.present.contains(pair));

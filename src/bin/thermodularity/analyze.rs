@@ -3,8 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use serde::Serialize;
 use serde_json::{Value, json};
-use thermodularity::analysis::{Analysis, Analyzer, Grouping, Node, Table, overlapping};
+use thermodularity::analysis::{
+    Analysis, Analyzer, Community, Grouping, Hierarchy, Node, Table, overlapping,
+};
+use thermodularity::borders::Border;
 use thermodularity::{Sampler, io, report};
 
 use crate::files::{Files, all_written};
@@ -41,7 +45,7 @@ pub struct Analyze {
     #[arg(long)]
     prune_leaves: bool,
 
-    /// The number of null networks [default: from 24 to 199, by the sampler's work]
+    /// The number of null networks [default: until the answer is clear, and at most 99]
     #[arg(long, value_name = "N")]
     nulls: Option<usize>,
 
@@ -52,6 +56,10 @@ pub struct Analyze {
     /// The temperature of the consensus, the overlaps and the hierarchy [default: chosen from the run]
     #[arg(long, value_name = "T", allow_hyphen_values = true)]
     temperature: Option<f64>,
+
+    /// Sample until the curves have converged at every temperature, not just until the analysis has settled
+    #[arg(long)]
+    converge_curves: bool,
 
     #[command(flatten)]
     length: Length,
@@ -79,6 +87,7 @@ impl Analyze {
             (self.nulls.into_iter().fold(analyzer, Analyzer::nulls))
                 .communities_from(self.communities_from)
                 .prune_leaves(self.prune_leaves)
+                .converge_curves(self.converge_curves)
                 .seed(self.options.seed)
                 .progress(watcher)
                 .run()
@@ -87,6 +96,11 @@ impl Analyze {
             let [chosen, used] = [chosen, analysis.temperature].map(number);
             output::note(format_args!(
                 "note: the temperature {chosen} is below all that were sampled, so {used} is used"
+            ));
+        }
+        if analysis.overran {
+            output::note(format_args!(
+                "note: the least work that gives a result took longer than --seconds allows"
             ));
         }
         let mut outcomes = vec![session.print(|| fields(&analysis), || summary::text(&analysis))];
@@ -137,12 +151,30 @@ fn is_report(start: &str) -> bool {
     start.starts_with("<!DOCTYPE html><html") && start.contains("<title>Community structure: ")
 }
 
-/// Whether a file has just a table's headings, quoted as we do.
+/// Whether a file has just a table's headings, quoted as we do. Version 0.1.0 did not write the
+/// errors at their end.
 fn is_table(table: Table, start: &str) -> bool {
-    start.lines().next() == Some(&format!(r#""{}""#, table.headings().join(r#"",""#)))
+    let (all, first) = (table.headings(), start.lines().next());
+    let errors = all.iter().rev().take_while(|heading| heading.ends_with("_error")).count();
+    let quoted = |headings: &[&str]| format!(r#""{}""#, headings.join(r#"",""#));
+    [all, &all[..all.len() - errors]].into_iter().any(|it| first == Some(&quoted(it)))
 }
 
-fn fields(analysis: &Analysis) -> Value {
+/// The JSON object. The long lists are written straight from the analysis, since as a `Value` they
+/// would take more memory than the whole run.
+#[derive(Serialize)]
+struct Fields<'a> {
+    #[serde(flatten)]
+    short: Value,
+    borders: &'a [Border],
+    distinct_communities: &'a [Community],
+    distinct_memberships: &'a [Node],
+    communities: &'a [Community],
+    node_memberships: &'a [Node],
+    hierarchy: &'a Hierarchy,
+}
+
+fn fields(analysis: &Analysis) -> Fields<'_> {
     let mut object = sample::fields(analysis.sampled_graph(), &analysis.ensemble);
     let own = [
         ("best", json!(analysis.best)),
@@ -152,19 +184,23 @@ fn fields(analysis: &Analysis) -> Value {
         ("z_score", json!(analysis.significance.z_score)),
         ("significance", json!(analysis.significance)),
         ("distinct", json!(analysis.distinct)),
-        ("borders", json!(analysis.borders)),
-        ("distinct_communities", json!(analysis.distinct_communities)),
-        ("distinct_memberships", json!(analysis.distinct_nodes)),
         ("robustness", json!(analysis.robustness)),
+        ("settling", json!(analysis.settling)),
+        ("overran", json!(analysis.overran)),
         ("consensus", json!(analysis.consensus)),
         ("consensus_temperature", json!(analysis.temperature)),
-        ("communities", json!(analysis.communities)),
         ("cohesion_temperatures", json!(analysis.temperatures)),
-        ("node_memberships", json!(analysis.nodes)),
         ("overlapping", json!(overlapping(&analysis.nodes))),
-        ("hierarchy", json!(analysis.hierarchy)),
         ("pruned_leaves", json!(analysis.pruned.as_ref().map_or(0, |it| it.leaf_count()))),
     ];
     own.into_iter().for_each(|(name, value)| object[name] = value);
-    object
+    Fields {
+        short: object,
+        borders: &analysis.borders,
+        distinct_communities: &analysis.distinct_communities,
+        distinct_memberships: &analysis.distinct_nodes,
+        communities: &analysis.communities,
+        node_memberships: &analysis.nodes,
+        hierarchy: &analysis.hierarchy,
+    }
 }

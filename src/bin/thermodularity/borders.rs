@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use thermodularity::borders::{Border, BorderTest, Distinction};
+use thermodularity::borders::{Border, BorderTest, Distinction, closest_first};
 use thermodularity::io::Labels;
 use thermodularity::{Graph, Partition};
 
@@ -86,8 +86,7 @@ pub fn table(between: &str, borders: &[Border], name: impl Fn(usize) -> String) 
     if borders.is_empty() {
         return String::new();
     }
-    let mut borders: Vec<&Border> = borders.iter().collect();
-    borders.sort_by(|a, b| b.mixing().total_cmp(&a.mixing()));
+    let borders = closest_first(borders);
     let row = |border: &&Border| {
         let [first, second] = border.communities.map(&name);
         vec![

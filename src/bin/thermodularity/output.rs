@@ -13,8 +13,12 @@ const LISTED_MEMBERS: usize = 20;
 
 /// Prints a line of results. A reader that stops early, such as `head`, is no error.
 pub fn print(text: Arguments) -> Result<()> {
+    print_text(&text.to_string())
+}
+
+pub fn print_text(text: &str) -> Result<()> {
     let mut stdout = BufWriter::new(std::io::stdout().lock());
-    match writeln!(stdout, "{}", harmless(&text.to_string())).and_then(|()| stdout.flush()) {
+    match writeln!(stdout, "{}", harmless(text)).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(format!("cannot write to standard output: {error}").into())
         }

@@ -143,10 +143,10 @@ fn text(graph: &Graph, ensemble: &Ensemble) -> String {
     };
     let headings = ["T", "m·T", "⟨Q⟩", "C", "entropy", "communities", "size", "λ₂", ""];
     let table = output::table(&headings, ensemble.temperatures.iter().map(row));
-    format!("{table}\n{}", summary(graph, ensemble))
+    format!("{table}\n{}{}", summary(graph, ensemble), convergence(ensemble))
 }
 
-/// The best partition, the transitions and the state of convergence, in a few lines.
+/// The best partition and the transitions, in a few lines.
 pub fn summary(graph: &Graph, ensemble: &Ensemble) -> String {
     let mut text = output::headline("Best partition", &ensemble.best);
     for (rank, peak) in ensemble.peaks.iter().enumerate().take(5) {
@@ -159,7 +159,10 @@ pub fn summary(graph: &Graph, ensemble: &Ensemble) -> String {
             if peak.bimodal { ", where Q is bimodal" } else { "" },
         );
     }
-    let (sweeps, ladders) = (ensemble.diagnostics.sweeps, ensemble.diagnostics.ladders);
+    text
+}
+
+fn convergence(ensemble: &Ensemble) -> String {
     let open = ensemble.temperatures.iter().filter(|at| !at.converged).count();
     let state = match (ensemble.converged, open) {
         (true, _) => "Converged".into(),
@@ -168,7 +171,13 @@ pub fn summary(graph: &Graph, ensemble: &Ensemble) -> String {
             format!("Not converged at {open} of {} temperatures", ensemble.temperatures.len())
         }
     };
-    let can_help = !ensemble.converged && ensemble.diagnostics.stop == Stop::Budget;
+    closing_line(ensemble, &state, ensemble.converged)
+}
+
+/// The `state` that a run has reached, with advice if it is not yet done.
+pub fn closing_line(ensemble: &Ensemble, state: &str, is_done: bool) -> String {
+    let (sweeps, ladders) = (ensemble.diagnostics.sweeps, ensemble.diagnostics.ladders);
+    let can_help = !is_done && ensemble.diagnostics.stop == Stop::Budget;
     let advice = if can_help { "; --effort or --seconds allows more" } else { "" };
-    text + &format!("{state} after {sweeps} sweeps of {ladders} ladders{advice}.\n")
+    format!("{state} after {sweeps} sweeps of {ladders} ladders{advice}.\n")
 }

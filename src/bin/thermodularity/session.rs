@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 use thermodularity::{GeneralizedModularity, Graph};
 
@@ -48,9 +49,9 @@ impl<'a> Session<'a> {
     }
 
     /// Prints the object `fields` with those that every command has, or else `text`.
-    pub fn print(
+    pub fn print<T: Serialize>(
         &self,
-        fields: impl FnOnce() -> Value,
+        fields: impl FnOnce() -> T,
         text: impl FnOnce() -> String,
     ) -> Result<()> {
         let (graph, read, compute) = (self.graph(), self.read_seconds, self.compute_seconds);
@@ -63,8 +64,8 @@ impl<'a> Session<'a> {
             let heading = format!("{nodes} nodes, {edges} edges, total weight {weight}");
             return output::print(format_args!("{heading}\n\n{}", text().trim_end()));
         }
-        let mut object = fields();
-        object["graph"] = json!({ "nodes": nodes, "edges": edges, "total_weight": weight });
+        let mut object =
+            json!({ "graph": { "nodes": nodes, "edges": edges, "total_weight": weight } });
         object["nodes"] = graph.names().collect();
         if let Some(sides) = self.loaded.network.sides() {
             object["sides"] = sides.iter().map(|&side| u8::from(side)).collect();
@@ -72,6 +73,15 @@ impl<'a> Session<'a> {
         if self.options.timings {
             object["timings"] = json!({ "read": read, "compute": compute });
         }
-        output::print(format_args!("{object}"))
+        output::print_text(&serde_json::to_string(&Joined { own: fields(), common: object })?)
     }
+}
+
+/// Two JSON objects as one.
+#[derive(Serialize)]
+struct Joined<T> {
+    #[serde(flatten)]
+    own: T,
+    #[serde(flatten)]
+    common: Value,
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use thermodularity::analysis::{Analysis, Grouping, Verdict, overlapping};
+use thermodularity::analysis::{Analysis, Grouping, Settling, Verdict, overlapping};
 
 use crate::output::{self, number, remainder};
 use crate::{borders, sample};
@@ -31,9 +31,22 @@ pub fn text(analysis: &Analysis) -> String {
         format!("Sampled without {} leaves:\n", pruned.leaf_count())
     });
     let summary = sample::summary(analysis.sampled_graph(), &analysis.ensemble);
-    parts.extend([levels(analysis), pruning + &summary]);
+    parts.extend([levels(analysis), pruning + &summary + &settling(analysis)]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
+}
+
+fn settling(analysis: &Analysis) -> String {
+    let Settling { settled, membership_error, cohesion_error, .. } = analysis.settling;
+    let curves = match analysis.ensemble.converged {
+        true => "",
+        false => "Curves and melting points are rough; --converge-curves samples on for them.\n",
+    };
+    let state = format!(
+        "{}, with memberships to ± {membership_error:.3} and cohesions to ± {cohesion_error:.3},",
+        if settled { "Settled" } else { "Not settled" },
+    );
+    curves.to_string() + &sample::closing_line(&analysis.ensemble, &state, settled)
 }
 
 fn verdict(analysis: &Analysis) -> String {
@@ -57,7 +70,11 @@ fn communities(analysis: &Analysis) -> String {
         vec![
             label.to_string(),
             community.size.to_string(),
-            if community.size > 1 { format!("{:.2}", community.cohesion) } else { "–".into() },
+            if community.size > 1 {
+                format!("{:.2} ± {:.2}", community.cohesion, community.cohesion_error)
+            } else {
+                "–".into()
+            },
             community.melting_temperature.map_or("–".into(), |at| output::rounded(edges * at, 2)),
             community.state().into(),
             output::members(&analysis.graph, &members[label]),

@@ -6,14 +6,13 @@ use super::subject::Subject;
 use super::table::Column::{Number, Text};
 use super::table::{share, table};
 use crate::analysis::Grouping;
-use crate::borders::Border;
+use crate::borders::{Border, closest_first};
 use crate::report::text::{grouped, number, weight};
 
 const MOST_ROWS: usize = 500;
 
 pub(super) fn section(subject: &Subject) -> Markup {
-    let mut borders: Vec<&Border> = subject.analysis.borders.iter().collect();
-    borders.sort_by(|a, b| b.mixing().total_cmp(&a.mixing()));
+    let borders = closest_first(&subject.analysis.borders);
     let columns = [
         Number("community"),
         Number("neighbour"),

@@ -5,9 +5,11 @@ use maud::{Markup, html};
 use super::subject::Subject;
 use super::table::Column::{Number, Text};
 use super::table::{share, table};
-use crate::analysis::Grouping;
+use crate::analysis::{Community, Grouping};
+use crate::ensemble::Estimate;
 use crate::error::Result;
 use crate::report::plot::Svg;
+use crate::report::plot::chart::Point;
 use crate::report::plot::colour::CATEGORIES;
 use crate::report::plot::heat_map::by_count;
 use crate::report::plot::thermal::against_temperature;
@@ -23,6 +25,7 @@ pub(super) fn section(subject: &Subject) -> Result<Markup> {
         Number("no."),
         Number("size"),
         Number("cohesion"),
+        Number("±"),
         Text("state"),
         Number("melts at"),
         Text("hubs"),
@@ -70,9 +73,14 @@ fn cohesion(subject: &Subject) -> Result<Svg> {
     chart.marks.push((subject.scaled(analysis.temperature), "table"));
     let largest = subject.by_size.iter().take(CATEGORIES.len());
     for &community in largest.filter(|&&community| subject.shown.communities[community].size > 1) {
-        let curve =
-            analysis.temperatures.iter().zip(&subject.shown.communities[community].cohesion_curve);
-        let points = curve.map(|(&at, &cohesion)| (subject.scaled(at), cohesion).into());
+        let Community { cohesion_curve, cohesion_curve_errors, .. } =
+            &subject.shown.communities[community];
+        let curve = cohesion_curve.iter().zip(cohesion_curve_errors);
+        let points = analysis.temperatures.iter().zip(curve).map(|(&at, (&value, &error))| Point {
+            x: subject.scaled(at),
+            y: Estimate { value, error },
+            is_doubtful: false,
+        });
         chart.add(&community.to_string(), points.collect()).colour = subject.colour(community);
     }
     chart.svg()
@@ -85,6 +93,7 @@ fn row(subject: &Subject, index: usize, members: &[usize]) -> Markup {
         td { (subject.badge(index)) }
         td { (community.size) }
         (share((community.size > 1).then_some(community.cohesion)))
+        (share((community.size > 1).then_some(community.cohesion_error)))
         td.text { span class=(state) { (state) } }
         td { @if let Some(at) = community.melting_temperature { (number(subject.scaled(at))) } }
         td.text { (subject.names(&subject.hubs(members, NAMED_MEMBERS), members.len())) }

@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::subject::Subject;
 use super::table::Column::{Number, Text};
 use super::table::table;
+use crate::analysis::Analysis;
 use crate::ensemble::{Averages, Ensemble, Stop};
 use crate::report::text::{grouped, number};
 
@@ -27,7 +28,8 @@ pub(super) fn section(subject: &Subject) -> Markup {
     html! {
         section #convergence {
             h2 { "How far to trust the run" }
-            p { (state(ensemble)) }
+            p { (settling(subject.analysis)) }
+            p { (curves(ensemble)) }
             (super::figures(figures))
             details {
                 summary { "The numbers behind the curves" }
@@ -37,24 +39,41 @@ pub(super) fn section(subject: &Subject) -> Markup {
     }
 }
 
-fn state(ensemble: &Ensemble) -> Markup {
+fn settling(analysis: &Analysis) -> Markup {
+    let settling = &analysis.settling;
+    html! {
+        @if settling.settled {
+            span.solid { "settled" }
+            " Independent runs agree on the communities, as far as equally good partitions do."
+        } @else {
+            span.fragile { "not settled" }
+            " Independent runs do not yet agree closely enough on the communities."
+        }
+        (format!(
+            " A typical membership has a standard error of {:.3}, and a cohesion one of {:.3}.",
+            settling.membership_error, settling.cohesion_error,
+        ))
+        @if analysis.ensemble.diagnostics.stop == Stop::Cancelled {
+            " The run was cancelled."
+        } @else if !settling.settled {
+            " A larger budget, such as an effort of 10, may settle it."
+        }
+    }
+}
+
+fn curves(ensemble: &Ensemble) -> Markup {
     let open = ensemble.temperatures.iter().filter(|at| !at.converged).count();
     html! {
         @if ensemble.converged {
-            span.solid { "converged" }
-            " Ladders of temperatures that started hot and cold agree at every temperature."
+            "The curves have converged at every temperature."
         } @else {
-            span.fragile { "not converged" }
             @if open == 0 {
-                " The curves are settled, but the temperature of the transition is not."
+                "The curves have converged, but the temperature of the transition has not."
             } @else {
-                " At " (open) " of " (ensemble.temperatures.len()) " temperatures, ladders that "
-                "started hot and cold do not yet agree closely enough. The error bars span them."
+                "The curves are rough at " (open) " of " (ensemble.temperatures.len())
+                " temperatures, where their error bars span the runs."
             }
-            @match ensemble.diagnostics.stop {
-                Stop::Cancelled => " The run was cancelled.",
-                _ => " A larger budget, such as an effort of 10, may settle it.",
-            }
+            " The verdict does not depend on them. To sharpen them, ask for converged curves."
         }
     }
 }

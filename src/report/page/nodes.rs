@@ -25,6 +25,7 @@ pub(super) fn section(subject: &Subject) -> Markup {
         Number("degree"),
         Number("community"),
         Number("with it"),
+        Number("±"),
         Number("alternative"),
         Number("with that"),
         Text("overlaps"),
@@ -61,6 +62,7 @@ fn row(subject: &Subject, index: usize) -> Markup {
         td { (weight(degree)) }
         td { (subject.badge(node.community)) }
         (share((!subject.is_alone(index)).then_some(node.frequency)))
+        (share((!subject.is_alone(index)).then_some(node.frequency_error)))
         td { @if let Some(other) = alternative { (subject.badge(other.community)) } }
         (share(alternative.map(|other| other.frequency)))
         td.text { @if node.overlapping { "yes" } }

@@ -26,8 +26,8 @@ pub(super) fn section(subject: &Subject) -> Result<Markup> {
                 p.meaning { (analysis.verdict.meaning()) }
                 ul {
                     @for sentence in &analysis.evidence { li { (sentence) } }
-                    @if !analysis.ensemble.converged {
-                        li { "Some of the curves " a href="#convergence" { "have not converged" } "." }
+                    @if !analysis.settling.settled {
+                        li { "The memberships " a href="#convergence" { "have not settled" } "." }
                     }
                 }
             }
