@@ -1,13 +1,11 @@
 //! Random networks with the degrees and, closely, the strengths of a given one.
 
-use std::collections::HashSet;
-
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::draws::pairs;
 use crate::error::Result;
-use crate::generate::rewire;
+use crate::generate::{PairSet, rewire};
 use crate::graph::Graph;
 use crate::random::{Random, stream};
 
@@ -58,7 +56,7 @@ struct Deal {
     edges: Vec<(Ends, f64)>,
     /// The pairs that are joined, the lower node first. A dense graph has no room to exchange ends,
     /// and no need.
-    joined: Option<HashSet<Ends, foldhash::fast::RandomState>>,
+    joined: Option<PairSet>,
     /// sᵢ − tᵢ
     excesses: Vec<f64>,
     /// tᵢ, or 1 for a node without links.
@@ -74,7 +72,7 @@ impl Deal {
         let is_sparse = (edges.len() as f64) < DENSE * pairs(linked);
         let mut deal = Self {
             edges: Vec::new(),
-            joined: is_sparse.then(|| edges.iter().map(|edge| edge.0).collect()),
+            joined: is_sparse.then(|| PairSet::new(edges.iter().map(|edge| edge.0.into()))),
             excesses: strengths.clone().map(|strength| -strength).collect(),
             targets: strengths.map(|own| if own > 0.0 { own } else { 1.0 }).collect(),
             linked,
@@ -128,10 +126,9 @@ impl Deal {
         let cost = self.cost(j, new - old) + self.cost(l, old - new);
         let Some(joined) = self.joined.as_mut().filter(|_| cost < allowance) else { return };
         let made = [orient([i, l], i < l), orient([k, j], k < j)];
-        if made.iter().all(|ends| ends[0] != ends[1] && !joined.contains(ends)) {
-            joined.remove(&first);
-            joined.remove(&second);
-            joined.extend(made);
+        if made.iter().all(|&ends| joined.admits(ends.into())) {
+            joined.replace(first.into(), made[0].into());
+            joined.replace(second.into(), made[1].into());
             (self.edges[a].0, self.edges[b].0) = (made[0], made[1]);
             self.shift(&[j], new - old);
             self.shift(&[l], old - new);

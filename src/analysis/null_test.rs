@@ -11,16 +11,16 @@ use crate::error::{Result, check_length};
 use crate::graph::Graph;
 use crate::job::{Monitor, Pace};
 use crate::modularity::{GeneralizedModularity, ModularityMatrix};
-use crate::optimize::{Effort, maximise};
+use crate::optimize::{Effort, maximise_active};
 use crate::partition::{Partition, ScoredPartition};
 use crate::random::derive_seed;
 
 /// Keeps the random streams of the test apart from the sampler's.
 const STREAM: u64 = u64::MAX;
 /// The bytes that one null network takes while it is made and scored, for each node and each edge,
-const BYTES_OF_ONE: [usize; 2] = [150, 80];
+const BYTES_OF_ONE: [usize; 2] = [150, 90];
 /// and those that all may take at once, besides a fixed amount.
-const BYTES_OF_ALL: [usize; 2] = [3400, 140];
+const BYTES_OF_ALL: [usize; 2] = [3500, 150];
 const SPARE_BYTES: usize = 40 << 20;
 
 type Model<'a> = Box<dyn Fn(&Graph, u64) -> Result<Graph> + Send + Sync + 'a>;
@@ -84,8 +84,9 @@ impl NullTest<'_> {
             nulls.into_par_iter().with_max_len(1).map(score).collect()
         };
         let (width, seed) = (self.batch_size(rule), derive_seed(self.seed, STREAM));
+        let beside_own = if width == rayon::current_num_threads() { width - 1 } else { width };
         let (own, mut pending) =
-            rayon::join(|| self.score(self.graph, effort, seed, &proceed), || batch(0..width - 1));
+            rayon::join(|| self.score(self.graph, effort, seed, &proceed), || batch(0..beside_own));
         let ScoredPartition { modularity, partition } = own?;
         let mut scores = Vec::new();
         loop {
@@ -104,14 +105,14 @@ impl NullTest<'_> {
         }
     }
 
-    /// How many networks to score before the rule is asked again.
+    /// How many null networks to score before the rule is asked again.
     fn batch_size(&self, rule: Rule) -> usize {
         let bytes = |[node, edge]: [usize; 2]| {
             node * self.graph.node_count() + edge * self.graph.edge_count()
         };
         let fitting = ((SPARE_BYTES + bytes(BYTES_OF_ALL)) / bytes(BYTES_OF_ONE).max(1)).max(2);
         match (rule, rayon::current_num_threads()) {
-            (Rule::Exactly(count), threads) if threads <= fitting => count + 1,
+            (Rule::Exactly(count), threads) if threads <= fitting => count,
             (_, threads) => threads.min(fitting),
         }
     }
@@ -148,6 +149,6 @@ impl NullTest<'_> {
         proceed: &(dyn Fn() -> bool + Sync),
     ) -> Result<ScoredPartition> {
         let matrix = ModularityMatrix::new(graph, self.variant)?;
-        Ok(maximise(&matrix, effort, None, seed, &Monitor::relay(proceed)))
+        Ok(maximise_active(&matrix, effort, seed, &Monitor::relay(proceed)))
     }
 }

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::graph::{Graph, Links};
 use crate::job::{Deadline, Monitor, Pace};
 use crate::modularity::{ModularityMatrix, NgModularity};
-use crate::optimize::{Effort, maximise};
+use crate::optimize::{Effort, maximise_active};
 use crate::partition::Partition;
 use crate::random::derive_seed;
 
@@ -111,7 +111,7 @@ impl Search<'_> {
     fn optimise(self, links: &Arc<Links>, effort: Effort) -> Partition {
         match ModularityMatrix::new(&Graph::from_links(Arc::clone(links)), NgModularity) {
             Ok(matrix) => {
-                maximise(&matrix, effort, None, self.seed, &Monitor::relay(self.proceed)).partition
+                maximise_active(&matrix, effort, self.seed, &Monitor::relay(self.proceed)).partition
             }
             Err(_) => Partition::singletons(links.node_count()),
         }

@@ -1,11 +1,13 @@
 //! Networks from parameters. The same seed always gives the same network.
 
 mod karate;
+mod pair_set;
 mod random;
 mod regular;
 mod swap;
 
 pub use karate::karate_club;
+pub(crate) use pair_set::PairSet;
 pub use random::{block_model, erdos_renyi, planted};
 pub use regular::{apollonian, cliques, grid, lattice, path, ring, torus};
 pub use swap::{rewire, scale_free};

@@ -1,10 +1,10 @@
 //! Random networks with the degrees of a given one, by swapping the ends of edges.
 
-use std::collections::HashSet;
-
+use prefetch_index::prefetch_index;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
+use super::pair_set::{Pair, PairSet};
 use super::{Planted, apollonian, check_at_least, check_share, pairs, unweighted};
 use crate::error::{Result, check_limit};
 use crate::graph::Graph;
@@ -20,9 +20,8 @@ const SWAPS_PER_EDGE: f64 = 2.5;
 const SPARE_SWAPS: f64 = 30_000.0;
 /// The rounds after which a P_in is given up as out of reach.
 const MOST_ROUNDS: usize = 100;
-
-/// Two distinct nodes, the lower first.
-type Pair = (u32, u32);
+/// The memory for so many attempts is fetched together.
+const BATCH: usize = 32;
 
 /// A random graph in which each node has as many neighbours as it has in `graph`, in O(n + m).
 ///
@@ -102,15 +101,22 @@ pub fn scale_free(generations: u32, groups: usize, p_in: f64, seed: u64) -> Resu
     Ok(Planted { graph, groups: Partition::from_indices(labels) })
 }
 
+/// An offer to two edges to swap ends.
+#[derive(Clone, Copy)]
+struct Attempt {
+    places: [usize; 2],
+    sides: [bool; 2],
+}
+
 /// Distinct pairs, each of which keeps its place in the list as its ends change.
 struct Wiring {
     edges: Vec<Pair>,
-    present: HashSet<Pair, foldhash::fast::RandomState>,
+    present: PairSet,
 }
 
 impl Wiring {
     fn new(edges: Vec<Pair>) -> Self {
-        Self { present: edges.iter().copied().collect(), edges }
+        Self { present: PairSet::new(edges.iter().copied()), edges }
     }
 
     fn ends(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
@@ -146,40 +152,54 @@ impl Wiring {
         mut accept: impl FnMut([Pair; 2], [Pair; 2]) -> bool,
     ) -> usize {
         let (count, mut made) = (self.edges.len(), 0);
-        for first in 0..count {
-            let second = random.random_range(0..count);
-            let old @ [(a, b), (c, d)] = [self.edges[first], self.edges[second]];
-            let (c, d) = if random.random() { (c, d) } else { (d, c) };
-            // Either end may keep the edge's place, so that weights do not cling to low indices.
-            let (a, b) = if random.random() { (a, b) } else { (b, a) };
-            let new = [(a.min(d), a.max(d)), (c.min(b), c.max(b))];
-            let is_free = |pair: &Pair| pair.0 != pair.1 && !self.present.contains(pair);
-            if new.iter().all(is_free) && accept(old, new) {
-                for (place, pair) in [first, second].into_iter().zip(new) {
-                    self.present.remove(&self.edges[place]);
-                    self.present.insert(pair);
-                    self.edges[place] = pair;
+        let mut attempts = Vec::with_capacity(BATCH);
+        for start in (0..count).step_by(BATCH) {
+            attempts.extend((start..count.min(start + BATCH)).map(|first| {
+                let places = [first, random.random_range(0..count)];
+                prefetch_index(&self.edges, places[1]);
+                Attempt { places, sides: [random.random(), random.random()] }
+            }));
+            for &attempt in &attempts {
+                self.outcome(attempt)
+                    .as_flattened()
+                    .iter()
+                    .for_each(|&it| self.present.prefetch(it));
+            }
+            for attempt in attempts.drain(..) {
+                let [old, new] = self.outcome(attempt);
+                if new.iter().all(|&pair| self.present.admits(pair)) && accept(old, new) {
+                    for (place, pair) in attempt.places.into_iter().zip(new) {
+                        self.present.replace(std::mem::replace(&mut self.edges[place], pair), pair);
+                    }
+                    made += 1;
                 }
-                made += 1;
             }
         }
         made
+    }
+
+    /// The two edges as they are, and as they would be.
+    #[inline]
+    fn outcome(&self, Attempt { places, sides }: Attempt) -> [[Pair; 2]; 2] {
+        let old @ [(a, b), (c, d)] = places.map(|place| self.edges[place]);
+        let (c, d) = if sides[0] { (c, d) } else { (d, c) };
+        // Either end may keep the edge's place, so that weights do not cling to low indices.
+        let (a, b) = if sides[1] { (a, b) } else { (b, a) };
+        [old, [(a.min(d), a.max(d)), (c.min(b), c.max(b))]]
     }
 
     /// In a dense graph nearly every swap would make a repeat. So this swaps the pairs of `nodes`
     /// that are not joined, and moves the edges that they displace into the gaps that they leave.
     fn shuffle_gaps(&mut self, nodes: &[u32], random: &mut Random) {
         let all = (0..nodes.len()).flat_map(|j| (0..j).map(move |i| (nodes[i], nodes[j])));
-        let mut vacated: Vec<Pair> = all.filter(|pair| !self.present.contains(pair)).collect();
+        let mut vacated: Vec<Pair> = all.filter(|&pair| self.present.admits(pair)).collect();
         let mut gaps = Self::new(vacated.clone());
         gaps.mix(random);
-        vacated.retain(|pair| !gaps.present.contains(pair));
+        vacated.retain(|&pair| gaps.present.admits(pair));
         vacated.shuffle(random);
-        let displaced = self.edges.iter_mut().filter(|pair| gaps.present.contains(pair));
+        let displaced = self.edges.iter_mut().filter(|pair| !gaps.present.admits(**pair));
         for (edge, pair) in displaced.zip(vacated) {
-            self.present.remove(edge);
-            self.present.insert(pair);
-            *edge = pair;
+            self.present.replace(std::mem::replace(edge, pair), pair);
         }
     }
 }

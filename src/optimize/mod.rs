@@ -1,5 +1,6 @@
 //! The partition with the highest modularity, for any variant. See [`Optimizer`].
 
+mod active;
 mod budget;
 mod candidate;
 mod choice;
@@ -18,6 +19,7 @@ use crate::job::Monitor;
 use crate::modularity::ModularityMatrix;
 use crate::partition::{Partition, ScoredPartition};
 use crate::random::stream;
+pub(crate) use active::maximise_active;
 use budget::Budget;
 use multilevel::Climber;
 pub use optimizer::{Optimizer, Optimum, Stop};
