@@ -14,7 +14,7 @@ use super::settling::Settling;
 use super::timetable::{BORDERS_END, NULLS_END, Timetable};
 use super::trial::Trial;
 use super::verdict::Decision;
-use crate::ensemble::{Ensemble, Sampler, Stop};
+use crate::ensemble::{Ensemble, Goal, Sampler, Stop};
 use crate::error::{Error, Result, check_length, check_limit, check_positive};
 use crate::graph::{Graph, Pruned};
 use crate::job::{Job, job_setters};
@@ -164,7 +164,11 @@ impl<'a> Analyzer<'a> {
         let pruned = self.prunes.then(|| prune(&graph)).transpose()?;
         self.sampler.graph = pruned.as_ref().map_or(&graph, Pruned::graph).clone();
         let trial = self.trial(&graph, timetable)?;
-        let (matrix, ensemble) = sample(self.sampler, timetable)?;
+        let is_settled = |matrix: &ModularityMatrix, ensemble: &Ensemble| {
+            Ok(Settling::measure(matrix, ensemble, self.temperature)?.settled)
+        };
+        let goal = if self.converges_curves { Goal::Curves } else { Goal::Test(&is_settled) };
+        let (matrix, ensemble) = sample(self.sampler, goal, timetable)?;
         let is_cancelled = ensemble.diagnostics.stop == Stop::Cancelled;
         let decision = Decision::new(&trial, graph.node_count(), is_cancelled);
 
@@ -233,19 +237,19 @@ impl<'a> Analyzer<'a> {
 
 /// Samples for the time that is left. A run that is cancelled before it has any samples still gets
 /// a few, so that it has a result.
-fn sample(mut sampler: Sampler, timetable: Timetable) -> Result<(ModularityMatrix, Ensemble)> {
+fn sample(mut sampler: Sampler, goal: Goal, timetable: Timetable) -> Result<(ModularityMatrix, Ensemble)> {
     if let Some(time) = timetable.sampling_time(sampler.graph.node_count()) {
         sampler = sampler.time(time);
     }
     if !sampler.job.monitor.is_cancelled() {
-        let outcome = sampler.sample();
+        let outcome = sampler.sample(goal);
         if !matches!(outcome, Err(Error::Cancelled)) {
             sampler.job.monitor.proceed("finding the consensus", 0.0);
             return outcome;
         }
     }
     sampler.job = Job { seed: sampler.job.seed, ..Job::default() };
-    let (matrix, mut ensemble) = sampler.time(TOKEN_SAMPLING).sample()?;
+    let (matrix, mut ensemble) = sampler.time(TOKEN_SAMPLING).sample(goal)?;
     ensemble.diagnostics.stop = Stop::Cancelled;
     Ok((matrix, ensemble))
 }

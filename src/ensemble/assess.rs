@@ -13,9 +13,10 @@ use super::result::{Averages, Diagnostics, Ensemble, Evidence, Stop};
 use super::round::Measurements;
 use super::target::Target;
 use crate::error::{Error, Result};
-use crate::job::Monitor;
+use crate::job::{Deadline, Monitor};
 use crate::modularity::ModularityMatrix;
 
+const LAMBDA2_STAGE: &str = "measuring λ₂";
 /// Below this, the entropy's error counts absolutely rather than relatively.
 const SMALL_ENTROPY: f64 = 5.0;
 /// The number of temperatures that are reported unless the user names some.
@@ -244,14 +245,15 @@ impl Evidence {
 
 impl Ensemble {
     /// Fills in λ₂ at the reported temperatures, or at as many as there is time for.
-    pub(super) fn add_lambda2(&mut self, monitor: &Monitor) -> Result<()> {
+    pub(super) fn add_lambda2(&mut self, monitor: &Monitor, deadline: Deadline) -> Result<()> {
         let Some(store) = &self.evidence.store else { return Ok(()) };
         let (curves, count) = (&self.evidence.curves, self.temperatures.len() as f64);
         let started = AtomicU32::new(0);
         self.temperatures.par_iter_mut().try_for_each(|averages| {
             let done = f64::from(started.fetch_add(1, Ordering::Relaxed)) / count;
             let frequencies = store.draw(curves, 1.0 / averages.temperature);
-            averages.lambda2 = match frequencies.lambda2_within(monitor, done) {
+            let timed = Monitor::relay(|| monitor.proceed(LAMBDA2_STAGE, done) && !deadline.has_passed());
+            averages.lambda2 = match frequencies.lambda2_within(&timed, done) {
                 Err(Error::Cancelled) => None,
                 outcome => Some(outcome?),
             };

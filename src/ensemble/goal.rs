@@ -3,56 +3,79 @@
 use std::time::Instant;
 
 use super::assess::Assessment;
+use super::lanes::sweep_work;
 use super::result::{Diagnostics, Ensemble, Stop};
 use super::run::{Run, Status};
 use super::settings::Settings;
-use super::tuning::Limit;
+use super::target::sampled_part;
+use super::tuning::{Care, Limit};
 use crate::error::{Error, Result};
-use crate::job::Monitor;
+use crate::job::{Deadline, Monitor};
 use crate::modularity::ModularityMatrix;
 
-/// A bound on rungs × nodes, unless that leaves less than one pack.
-const MOST_SITES: usize = 1 << 19;
-/// Curves are first judged on a round of this many sweeps.
-const FIRST_ASSESSED: usize = 600;
 /// Up to this share of the budget, a run that has converged goes on to polish its result.
 const POLISHING: f64 = 0.7;
 /// The shares of a limit on time that are kept back for the estimates, and for λ₂.
-const RESERVES: [f64; 2] = [0.02, 0.12];
+const RESERVES: [f64; 2] = [0.02, 0.15];
+/// Curves converge in a second or two if the sweep of a pack is less work than this.
+const CHEAP_SWEEP: f64 = 4e4;
 
-/// Runs until the curves have converged, or until the limit.
+/// What a run without a limit of its own has to reach.
+#[derive(Clone, Copy)]
+pub(crate) enum Goal<'a> {
+    /// The curves converge.
+    Curves,
+    /// This test of the result passes. The curves must converge too where that is cheap.
+    Test(&'a (dyn Fn(&ModularityMatrix, &Ensemble) -> Result<bool> + Sync)),
+}
+
+/// Runs until the goal is reached, or the budget is spent.
 pub(super) fn run(
     matrix: &ModularityMatrix,
-    settings: &Settings,
+    (settings, goal): (&Settings, Goal),
     (seed, monitor): (u64, &Monitor),
     start: Instant,
 ) -> Result<Ensemble> {
-    let mut own = settings.clone();
+    let (mut own, mut deadline) = (settings.clone(), Deadline::default());
     if let Limit::Time(time) = &mut own.limit {
+        deadline = Deadline::after(start, *time);
         *time = time.mul_f64(1.0 - RESERVES[0] - RESERVES[1] * f64::from(settings.frequencies));
     }
-    let mut run = Run::new(matrix, own, (seed, monitor), MOST_SITES, start)?;
+    let part = sampled_part(matrix, settings.moves.into());
+    let needs_curves = matches!(goal, Goal::Curves) || sweep_work(&part.matrix.links) < CHEAP_SWEEP;
+    let care = if needs_curves { Care::THOROUGH } else { Care::BRISK };
+    let mut run = Run::new(matrix, part, (own, care), (seed, monitor), start)?;
+    let end = if deadline.has_passed() { Stop::SetUp } else { Stop::Budget };
+
     let is_judged = matches!(settings.limit, Limit::Convergence);
     let (mut ensemble, stop) = loop {
         let status = run.step(monitor);
-        let is_due = is_judged && run.measured_sweeps() >= FIRST_ASSESSED;
+        let is_due = is_judged && run.measured_sweeps() >= care.first_assessed;
         if status == Status::Working || (status == Status::Measured && !is_due) {
             continue;
         }
         let Assessment { ensemble, roughness } = run.assess(matrix).ok_or(Error::Cancelled)?;
+        if status == Status::Cancelled {
+            break (ensemble, Stop::Cancelled);
+        }
         if super::lab::knob("V", 0.0) > 0.0 { eprintln!("assessed {} of {}: open {} tc {:?} rough {roughness:.1} {:.1}s", run.measured_sweeps(), run.budget.sweeps, ensemble.temperatures.iter().filter(|t| !t.converged).count(), ensemble.critical_temperature.map(|t| t.error / t.value), start.elapsed().as_secs_f64()); }
         // Polishing is not begun unless it could end within its share.
-        let spent = run.budget.fraction(0.0, 0.0);
-        let is_polished = roughness <= 1.0 || spent * roughness.powi(2).min(4.0) > POLISHING;
-        match status {
-            Status::Cancelled => break (ensemble, Stop::Cancelled),
-            _ if is_judged && ensemble.converged && is_polished => break (ensemble, Stop::Converged),
-            Status::Spent => break (ensemble, Stop::Budget),
-            _ => {}
+        let polished_at = run.budget.fraction(0.0, 0.0) * roughness * roughness;
+        let is_reached = match goal {
+            _ if !is_judged || (needs_curves && !ensemble.converged) => false,
+            Goal::Curves => roughness <= 1.0 || polished_at > POLISHING,
+            Goal::Test(passes) => passes(matrix, &ensemble)?,
+        };
+        if is_reached {
+            break (ensemble, Stop::Converged);
+        } else if status == Status::Spent {
+            let is_converged = is_judged && ensemble.converged;
+            break (ensemble, if is_converged { Stop::Converged } else { end });
         }
     };
-    ensemble.diagnostics = Diagnostics { stop, seed, sweeps: run.budget.sweeps, ..ensemble.diagnostics };
+    let sweeps = run.budget.sweeps;
     drop(run);
-    ensemble.add_lambda2(monitor)?;
+    ensemble.diagnostics = Diagnostics { stop, seed, sweeps, ..ensemble.diagnostics };
+    ensemble.add_lambda2(monitor, deadline)?;
     Ok(ensemble)
 }

@@ -14,6 +14,7 @@ mod exact;
 mod frequency;
 mod goal;
 mod histogram;
+mod inert;
 #[allow(missing_docs)]
 pub mod lab;
 mod ladder;
@@ -35,6 +36,7 @@ mod tuning;
 pub use estimate::{Distribution, Estimate, Peak};
 pub use exact::{ExactAverages, exact_averages};
 pub use frequency::Frequencies;
+pub(crate) use goal::Goal;
 pub use result::{Averages, Diagnostics, Ensemble, Stop};
 pub use sampler::Sampler;
 pub use strategy::Moves;

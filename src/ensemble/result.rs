@@ -94,10 +94,12 @@ pub struct Diagnostics {
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Stop {
-    /// The stopping rule was met.
+    /// The stopping rule was met: the sampler's, or that of the analysis which it served.
     Converged,
     /// The budget of work, sweeps or time was spent.
     Budget,
+    /// The time was spent before sampling began. The result rests on one sweep.
+    SetUp,
     /// The progress callback asked for it.
     Cancelled,
 }

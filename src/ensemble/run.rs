@@ -18,19 +18,17 @@ use super::record::{Block, Log};
 use super::round::{Measurements, Round};
 use super::settings::Settings;
 use super::strategy::Strategy;
-use super::target::Target;
-use super::tuning::{Budget, Setup, Tuner};
+use super::target::{Part, Target};
+use super::tuning::{Budget, Care, Setup, Tuner};
 use crate::error::Result;
 use crate::job::Monitor;
 use crate::modularity::ModularityMatrix;
-use crate::partition::{Partition, ScoredPartition};
+use crate::partition::Partition;
 use crate::random::stream;
 
 const STAGE: &str = "sampling";
 /// The sweeps of the first round. Each further one starts with half as many again as the last had.
 const FIRST_ROUND: usize = 12;
-/// A plan is trusted after a round with a thirtieth of the sweeps that are left, within these bounds.
-const TRUSTED_ROUND: [usize; 2] = [100, 400];
 /// A new plan is worth its cost only while this share of the budget is unspent.
 const REPLANNING: f64 = 0.6;
 /// Replicas settle on new rungs for an eighth of a round's first sweeps, but at most this many.
@@ -69,43 +67,37 @@ pub(super) struct Run {
 }
 
 impl Run {
-    /// `most_sites` is a bound on rungs × nodes, and a limit on time counts from `start`.
+    /// A run on a `part` of the user's `matrix`. A limit on time counts from `start`.
     pub(super) fn new(
         matrix: &ModularityMatrix,
-        settings: Settings,
+        part: Part,
+        (settings, care): (Settings, Care),
         (seed, monitor): (u64, &Monitor),
-        most_sites: usize,
         start: Instant,
     ) -> Result<Self> {
-        let (nodes, strategy) = (matrix.node_count(), Strategy::from(settings.moves));
+        let (nodes, strategy) = (part.matrix.node_count(), Strategy::from(settings.moves));
         let (count, effort) = settings.ladders_and_effort(nodes);
-        let sweep_work = sweep_work(&matrix.links);
-        let mut budget = Budget::new(settings.limit, start, sweep_work, effort);
-        let setup = Setup::new(matrix, budget.total(2.0 * count as f64 * sweep_work), seed, monitor);
-        let (optima, work) = setup.optima(matrix, if strategy.takes_shortcuts { count } else { 0 });
+        let sweep_work = sweep_work(&part.matrix.links);
+        let mut budget = Budget::new(settings.limit, start, sweep_work, care, effort);
+        let work = budget.total(2.0 * count as f64 * sweep_work);
+        let setup = Setup::new(&part.matrix, work, seed, monitor);
+        let (mut optima, work) = setup.optima(&part.matrix, count * usize::from(strategy.takes_shortcuts));
         budget.charge(work);
-        let singletons = matrix.scored(Partition::singletons(nodes));
-        let best = optima.iter().rev().max_by(|a, b| a.modularity.total_cmp(&b.modularity));
-        let mut target = Target::new(matrix, strategy, best.unwrap_or(&singletons));
+        let mut target = Target::new(part, matrix.node_count(), strategy, &mut optima);
         settings.check_temperatures(target.couplings.unit)?;
 
         let named = settings.temperatures.iter().map(|temperature| 1.0 / temperature).collect();
-        let (mut tuner, blocks) = rayon::join(
-            || Tuner::new(&target, &setup, named, most_sites),
+        let (tuner, blocks) = rayon::join(
+            || Tuner::new(&target, &setup, named, optima, care),
             || if strategy.moves_collectively { setup.blocks(&target) } else { Vec::new() },
         );
         target.blocks = blocks;
-        let reordered = |optimum: ScoredPartition| ScoredPartition {
-            partition: target.reordered(&optimum.partition),
-            ..optimum
-        };
-        tuner.optima = optima.into_iter().map(reordered).collect();
         let plan = tuner.first_plan(&target);
         let ladder = |index: usize| {
             let optimum = tuner.optima.get(index).filter(|_| index % 2 == 0);
             let start = match optimum {
                 Some(optimum) => optimum.partition.clone(),
-                None if strategy.takes_shortcuts => setup.melt(nodes, index),
+                None if strategy.takes_shortcuts => setup.melt(&target, index),
                 None => Partition::singletons(nodes),
             };
             Ladder::new(&target, &plan, &start, optimum.is_none(), stream(seed, index as u64))
@@ -156,8 +148,7 @@ impl Run {
             && !is_outdated
             && (measured.plan.is_sparse || is_connected(&self.target, &measured));
         if super::lab::knob("V", 0.0) > 0.0 { eprintln!("   fit {is_fit} outdated {is_outdated}"); }
-        let trusted = (left as usize / 30).clamp(TRUSTED_ROUND[0], TRUSTED_ROUND[1]);
-        if is_fit && sweeps >= trusted {
+        if is_fit && sweeps >= self.tuner.care.trusted_round(left as usize) {
             return Status::Measured;
         }
 

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::goal::Goal;
 use super::result::Ensemble;
 use super::settings::{MOST_TEMPERATURES, Settings};
 use super::strategy::Moves;
@@ -110,7 +111,7 @@ impl<'a> Sampler<'a> {
     /// Before any sampling, if a setting is out of range or [the matrix](ModularityMatrix::new)
     /// cannot be built. Later only if the run is cancelled before its first measurement.
     pub fn run(&self) -> Result<Ensemble> {
-        self.job.run(|| self.sample().map(|(_, ensemble)| ensemble))
+        self.job.run(|| self.sample(Goal::Curves).map(|(_, ensemble)| ensemble))
     }
 
     /// The [time](Self::time) that the run is to take, if that is its budget.
@@ -122,12 +123,12 @@ impl<'a> Sampler<'a> {
     }
 
     /// Runs on the current threads, and also returns the matrix.
-    pub(crate) fn sample(&self) -> Result<(ModularityMatrix, Ensemble)> {
+    pub(crate) fn sample(&self, goal: Goal) -> Result<(ModularityMatrix, Ensemble)> {
         let start = Instant::now();
         self.settings.check()?;
         let matrix = ModularityMatrix::new(&self.graph, &*self.variant)?;
         let ensemble =
-            super::goal::run(&matrix, &self.settings, (self.job.seed, &self.job.monitor), start)?;
+            super::goal::run(&matrix, (&self.settings, goal), (self.job.seed, &self.job.monitor), start)?;
         Ok((matrix, ensemble))
     }
 }

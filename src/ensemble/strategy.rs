@@ -20,7 +20,7 @@ pub enum Moves {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Strategy {
     pub(super) proposal: Proposal,
-    /// Whether clusters move and cores regrow.
+    /// Whether clusters move, cores regrow, and nodes that Q ignores are summed out.
     pub(super) moves_collectively: bool,
     /// Whether the optimiser starts half of the ladders, and relaxations are cut short.
     pub(super) takes_shortcuts: bool,

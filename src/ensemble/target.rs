@@ -1,18 +1,41 @@
 //! What is known about the distribution before any sampling.
 
+use super::inert::Inert;
 use super::lanes::{Blocks, Couplings};
-use super::math::{lerp, log_bell};
+use super::math::{lerp, log_bell, melt_communities};
 use super::strategy::Strategy;
 use crate::modularity::ModularityMatrix;
 use crate::partition::{Partition, ScoredPartition};
 
+/// The place of a node that is summed out.
+pub(super) const ABSENT: u32 = u32::MAX;
+
+/// The nodes that replicas hold, and their matrix, which gives each partition its whole Q.
+pub(super) struct Part {
+    pub(super) matrix: ModularityMatrix,
+    nodes: Vec<usize>,
+}
+
+pub(super) fn sampled_part(whole: &ModularityMatrix, strategy: Strategy) -> Part {
+    match Inert::others(whole).filter(|_| strategy.moves_collectively) {
+        Some(nodes) => {
+            let mut matrix = whole.submatrix(&nodes, |node| nodes.binary_search(&node).ok());
+            let absent = (0..whole.node_count()).filter(|&node| whole.is_inert(node));
+            matrix.diagonal[0] += absent.map(|node| whole.diagonal[node]).sum::<f64>();
+            Part { matrix, nodes }
+        }
+        None => Part { matrix: whole.clone(), nodes: (0..whole.node_count()).collect() },
+    }
+}
+
 /// The matrix in the forms that the moves need, and the best partition so far.
 pub(super) struct Target {
-    /// The user's matrix, with the nodes of each good community next to each other in memory.
+    /// The sampled part, with the nodes of each good community next to each other in memory.
     /// Everything in the sampler goes by this order.
     pub(super) matrix: ModularityMatrix,
-    /// Where each of the user's nodes is in it.
+    /// Where each of the user's nodes is in it, unless it is [`ABSENT`].
     pub(super) places: Vec<u32>,
+    pub(super) inert: Inert,
     pub(super) couplings: Couplings,
     pub(super) strategy: Strategy,
     /// The sets of blocks whose clusters move, in turn.
@@ -26,23 +49,36 @@ pub(super) struct Target {
 }
 
 impl Target {
-    /// `best` is a partition of the user's `matrix`.
-    pub(super) fn new(matrix: &ModularityMatrix, strategy: Strategy, best: &ScoredPartition) -> Self {
-        let (nodes, order) = (matrix.node_count(), best.partition.communities().concat());
-        let mut places = vec![0; nodes];
-        (0..).zip(&order).for_each(|(place, &node)| places[node] = place);
-        let matrix = matrix.submatrix(&order, |node| Some(places[node] as usize));
+    /// For a `part` of a graph with so many `nodes`, and some `optima` of it, of which the first is
+    /// the best. They are put in the sampler's order.
+    pub(super) fn new(
+        part: Part,
+        nodes: usize,
+        strategy: Strategy,
+        optima: &mut [ScoredPartition],
+    ) -> Self {
+        let size = part.nodes.len();
+        let singletons = part.matrix.scored(Partition::singletons(size));
+        let order = optima.first().unwrap_or(&singletons).partition.communities().concat();
+        let mut places = vec![ABSENT; nodes];
+        (0..).zip(&order).for_each(|(place, &at)| places[part.nodes[at]] = place);
+        let matrix = part.matrix.submatrix(&order, |at| Some(places[part.nodes[at]] as usize));
+        for optimum in &mut *optima {
+            let labels = order.iter().map(|&at| optimum.partition.labels()[at] as u32);
+            *optimum = matrix.scored(Partition::from_indices(labels));
+        }
+
         let (couplings, log_count) = (Couplings::new(&matrix), log_bell(nodes));
         // The chance that two given nodes share a community.
         let together = (log_bell(nodes - 1) - log_count).exp();
-        let [apart, whole] =
-            [Partition::singletons, Partition::whole].map(|p| matrix.score(&p(nodes)));
         let squared_gains = matrix.pair_squares(matrix.modularity_per_affinity().recip());
         let deviation = (together * (1.0 - together) * squared_gains).sqrt();
+        let whole = matrix.score(&Partition::whole(size));
         Self {
-            best: matrix.scored(reordered(&places, &best.partition)),
             random_deviation: deviation.max(couplings.unit * 1e-7),
-            random_mean: lerp(apart, whole, together),
+            random_mean: lerp(singletons.modularity, whole, together),
+            best: optima.first().cloned().unwrap_or(singletons),
+            inert: Inert(nodes - size),
             blocks: Vec::new(),
             matrix,
             places,
@@ -52,25 +88,22 @@ impl Target {
         }
     }
 
-    /// A partition of the user's nodes, in the sampler's order.
-    pub(super) fn reordered(&self, partition: &Partition) -> Partition {
-        reordered(&self.places, partition)
+    /// A partition of the user's nodes, in which those that are summed out are alone.
+    pub(super) fn restored(&self, partition: &Partition) -> Partition {
+        let label = |(node, &place): (usize, &u32)| match place {
+            ABSENT => partition.community_count() + node,
+            _ => partition.labels()[place as usize],
+        };
+        Partition::from_indices(self.places.iter().enumerate().map(|at| label(at) as u32))
     }
 
-    /// A partition in the sampler's order, of the user's nodes.
-    pub(super) fn restored(&self, partition: &Partition) -> Partition {
-        let labels = partition.labels();
-        Partition::from_indices(self.places.iter().map(|&place| labels[place as usize] as u32))
+    /// The communities that a node has to choose from, if so many of the sampled ones are free.
+    pub(super) fn options(&self, free: f64) -> f64 {
+        1.0 + melt_communities(free + self.inert.0 as f64)
     }
 
     /// The distance in Q from random partitions to the best, which is the scale of all tolerances.
     pub(super) fn range(&self) -> f64 {
         (self.best.modularity - self.random_mean).max(self.random_deviation)
     }
-}
-
-fn reordered(places: &[u32], partition: &Partition) -> Partition {
-    let mut labels = vec![0; places.len()];
-    places.iter().zip(partition.indices()).for_each(|(&at, label)| labels[at as usize] = label);
-    Partition::from_indices(labels)
 }

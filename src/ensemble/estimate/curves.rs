@@ -58,7 +58,8 @@ impl Curves {
             without_block: (0..logs.len() * stretches).into_par_iter().map(without).collect(),
             otherwise: fit(&all, true),
         };
-        if !target.strategy.has_plain_rungs {
+        // Inert nodes have an entropy of their own that never freezes.
+        if !target.strategy.has_plain_rungs && target.inert.0 == 0 {
             anchor(target, plan, logs, &measured, &mut fits);
         }
         let betas =

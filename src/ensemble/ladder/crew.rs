@@ -1,9 +1,13 @@
 //! A pack with all that it needs to make a sweep on a thread of its own.
 
-use crate::ensemble::lanes::Pack;
+use rand::RngExt;
+
+use crate::ensemble::frequency::Snapshot;
+use crate::ensemble::lanes::{LANES, Pack};
 use crate::ensemble::plan::Plan;
 use crate::ensemble::regrowth::{Attempt, Regrower};
-use crate::ensemble::target::Target;
+use crate::ensemble::target::{ABSENT, Target};
+use crate::partition::Partition;
 use crate::random::Random;
 
 /// Sweeps between fresh computations of the running scores, if rounding does not call for one.
@@ -24,6 +28,9 @@ pub(super) struct Crew {
 impl Crew {
     pub(super) fn new(target: &Target, mut pack: Pack, random: Random) -> Self {
         pack.rescore(&target.matrix);
+        for lane in 0..LANES {
+            pack.set_slots(lane, target.inert.likeliest_slots(pack.community_count(lane)));
+        }
         let regrower = Regrower::new(target.matrix.node_count());
         Self { pack, regrower, random, orders: Vec::new(), attempts: Vec::new() }
     }
@@ -39,11 +46,37 @@ impl Crew {
             let (replica, core) = (&mut pack.replica(couplings, lane), &plan.regrowths[index].core);
             self.attempts.push((index, self.regrower.attempt(replica, core, &mut self.random)));
         }
+        for lane in (0..LANES).filter(|_| target.inert.0 > 0) {
+            let slots = target.inert.step(pack.community_count(lane), pack.slots(lane), &mut self.random);
+            pack.set_slots(lane, slots);
+        }
         let resolution = plan.resolution();
         let allowed = |score: f64| (resolution / 2.0).max(RELATIVE_DRIFT * (plan.top - score));
         if sweep.is_multiple_of(RESCORING_INTERVAL) || pack.has_drifted(allowed) {
             pack.rescore(&target.matrix);
         }
+    }
+
+    /// Puts another partition in a lane.
+    pub(super) fn replace(&mut self, target: &Target, lane: usize, partition: &Partition) {
+        self.pack.replica(&target.couplings, lane).replace(partition.indices());
+        self.pack.scores[lane] = target.matrix.score(partition);
+        self.pack.set_slots(lane, target.inert.likeliest_slots(self.pack.community_count(lane)));
+    }
+
+    /// The partition of the user's nodes in each lane. Those that are summed out are drawn now.
+    pub(super) fn snapshots(&mut self, target: &Target, plan: &Plan) -> Vec<Snapshot> {
+        let (pack, unused) = (&self.pack, target.matrix.node_count() as u32 + 1);
+        let snapshot = |(lane, mut labels): (usize, Vec<u32>)| {
+            let absent = labels.iter_mut().zip(&target.places).filter(|pair| *pair.1 == ABSENT);
+            for (label, _) in absent.take(target.inert.0) {
+                let slot = self.random.random_range(0..pack.slots(lane));
+                let vacancy = slot.checked_sub(pack.community_count(lane));
+                *label = vacancy.map_or_else(|| pack.community(lane, slot), |at| unused + at);
+            }
+            Snapshot::new(&labels, plan.settled(pack.scores[lane]))
+        };
+        pack.transposed(&target.places).into_iter().enumerate().map(snapshot).collect()
     }
 }
 

@@ -6,7 +6,7 @@ mod exchange;
 use rand::{Rng as _, RngExt};
 use rayon::prelude::*;
 
-use super::frequency::{Snapshot, Snapshots};
+use super::frequency::Snapshots;
 use super::histogram::{Bin, Histogram};
 use super::lanes::{LANES, Pack, sweep_work};
 use super::plan::Plan;
@@ -163,8 +163,10 @@ impl Ladder {
 
     fn record(&mut self, target: &Target, plan: &Plan, block: &mut Block) {
         for (rung, histogram) in block.iter_mut().enumerate() {
-            let (score, communities) = (plan.settled(self.score(rung)), self.community_count(rung));
-            let sample = Bin::sample(score, communities.into(), target.places.len());
+            let (pack, lane) = self.locate(rung);
+            let (score, count) = (plan.settled(pack.scores[lane]), pack.community_count(lane));
+            let communities = f64::from(count) + target.inert.own_communities(count, pack.slots(lane));
+            let sample = Bin::sample(score, communities, target.places.len());
             histogram.add(sample, [plan.rungs[rung].centre, plan.bin_widths[rung], plan.top]);
             let record = self.discovery.as_ref().map_or(target.best.modularity, |found| found.0);
             if score > record && score > record + plan.resolution() {
@@ -182,11 +184,8 @@ impl Ladder {
     }
 
     fn take_snapshots(&mut self, target: &Target, plan: &Plan) {
-        let take = |crew: &Crew| -> Vec<Option<Snapshot>> {
-            let lanes = crew.pack.transposed(&target.places).into_iter().zip(crew.pack.scores);
-            lanes.map(|(labels, score)| Some(Snapshot::new(&labels, plan.settled(score)))).collect()
-        };
-        let mut all: Vec<_> = self.crews.iter().flat_map(take).collect();
+        let taken = self.crews.iter_mut().flat_map(|crew| crew.snapshots(target, plan));
+        let mut all: Vec<_> = taken.map(Some).collect();
         let by_rung = self.order.replicas.iter().filter_map(|&replica| all[replica].take());
         self.snapshots.push(by_rung.collect());
     }
@@ -196,11 +195,6 @@ impl Ladder {
         pack.scores[lane]
     }
 
-    pub(super) fn community_count(&self, rung: usize) -> u32 {
-        let (pack, lane) = self.locate(rung);
-        pack.community_count(lane)
-    }
-
     pub(super) fn partition(&self, rung: usize) -> Partition {
         let (pack, lane) = self.locate(rung);
         Partition::from_indices(pack.labels(lane))
@@ -208,10 +202,8 @@ impl Ladder {
 
     /// Puts another partition on a rung. That does not keep the distribution.
     pub(super) fn replace(&mut self, target: &Target, rung: usize, partition: &Partition) {
-        let (crew, lane) = (self.order.replicas[rung] / LANES, self.order.replicas[rung] % LANES);
-        let pack = &mut self.crews[crew].pack;
-        pack.replica(&target.couplings, lane).replace(partition.indices());
-        pack.scores[lane] = target.matrix.score(partition);
+        let replica = self.order.replicas[rung];
+        self.crews[replica / LANES].replace(target, replica % LANES, partition);
     }
 
     fn locate(&self, rung: usize) -> (&Pack, usize) {

@@ -205,11 +205,13 @@ impl Pack {
         let coin = both!(|half| self.random.next(simd, half));
         // For a unit that is alone, its own community stands for the new one. So the number of
         // options is the same before and after any move of it, and drops out of the acceptance.
+        let counts = both!(|half| self.counts.load(simd, half));
         let options = both!(|half| {
-            let counts = self.counts.load(simd, half);
-            left[half].simd_eq(0).select(counts, counts + 1)
+            let slots = self.slots.load(simd, half);
+            let plain = left[half].simd_eq(0).select(counts[half], counts[half] + 1);
+            slots.simd_eq(0).select(plain, slots)
         });
-        let places = both!(|half| scale(choice[half], options[half]));
+        let places = both!(|half| scale(choice[half], options[half]).min(counts[half]));
         let uniform = gather(simd, &self.order, both!(|half| cells(simd, places[half], half)));
 
         let parts = both!(|half| {

@@ -21,6 +21,9 @@ pub(crate) struct Pack {
     /// The inverse of `order`.
     pub(super) positions: Table,
     pub(super) counts: Lanes<u32>,
+    /// If not 0, the communities and vacant labels that a node chooses among. Otherwise it has one
+    /// vacant label to choose.
+    pub(super) slots: Lanes<u32>,
     pub(super) random: LaneRandom,
     /// For the choices that all lanes share.
     pub(super) shared_random: Random,
@@ -60,6 +63,7 @@ impl Pack {
             order: Table::new(),
             positions: Table::new(),
             counts: Lanes(counts),
+            slots: Lanes::default(),
             random: LaneRandom::new(&mut random),
             shared_random: random,
             level: Level::new(),
@@ -83,11 +87,11 @@ impl Pack {
         self.labels.iter().map(move |row| row[lane])
     }
 
-    /// The labels of each lane, for these nodes in this order.
+    /// The labels of each lane, for these nodes in this order. One that is not in the pack gets 0.
     pub(crate) fn transposed(&self, nodes: &[u32]) -> Vec<Vec<u32>> {
         let mut lanes = vec![vec![0; nodes.len()]; LANES];
         for (at, &node) in nodes.iter().enumerate() {
-            let row = self.labels[node as usize].0;
+            let row = self.labels.get(node as usize).into_iter().flat_map(|row| row.0);
             lanes.iter_mut().zip(row).for_each(|(lane, label)| lane[at] = label);
         }
         lanes
@@ -101,6 +105,20 @@ impl Pack {
 
     pub(crate) fn community_count(&self, lane: usize) -> u32 {
         self.counts[lane]
+    }
+
+    pub(crate) fn slots(&self, lane: usize) -> u32 {
+        self.slots[lane]
+    }
+
+    pub(crate) fn set_slots(&mut self, lane: usize, slots: u32) {
+        self.slots[lane] = slots;
+    }
+
+    /// The label in use at this place, or a vacant one at the first place after those.
+    #[inline]
+    pub(crate) fn community(&self, lane: usize, place: u32) -> u32 {
+        self.order[place as usize][lane]
     }
 
     /// Makes room for the labels up to this one.

@@ -41,15 +41,23 @@ impl Replica<'_> {
         self.pack.counts[self.lane]
     }
 
-    /// The label in use at this place, or a vacant one at the first place after those.
     #[inline]
     pub(crate) fn community(&self, place: u32) -> u32 {
-        self.pack.order[place as usize][self.lane]
+        self.pack.community(self.lane, place)
     }
 
     #[inline]
     pub(crate) fn vacant(&self) -> u32 {
         self.community(self.community_count())
+    }
+
+    /// The number of ways to found a community.
+    #[inline]
+    pub(crate) fn vacancies(&self) -> f64 {
+        match self.pack.slots[self.lane] {
+            0 => 1.0,
+            slots => (slots - self.community_count()).into(),
+        }
     }
 
     /// It is 0 exactly if the label is vacant.
@@ -97,7 +105,7 @@ impl Replica<'_> {
         pack.labels[node as usize][lane] = label;
     }
 
-    /// Replaces the whole partition. The pack needs to be rescored.
+    /// Replaces the whole partition. The caller sets its score.
     pub(crate) fn replace(&mut self, labels: impl Iterator<Item = u32>) {
         for (node, label) in (0..).zip(labels) {
             self.pack.reserve(label);

@@ -78,7 +78,7 @@ impl Regrower {
             }
         }
         self.usual_volume = small_volume / (self.homes.len() - self.large.len()).max(1) as f64;
-        self.homes.push((Place::New, 1.0));
+        self.homes.push((Place::New, replica.vacancies()));
     }
 
     /// Places the lifted nodes: at random, or as `retraced` says.
@@ -108,6 +108,7 @@ impl Regrower {
             };
             let place = if replica.volume(label) == 0.0 { Place::New } else { Place::Listed(label) };
             let weight = match options.iter().find(|option| option.0 == place) {
+                Some((Place::New, _)) => 1.0,
                 Some(listed) => listed.1,
                 None => options[0].1 / f64::from(others),
             };
@@ -147,7 +148,7 @@ impl Regrower {
             let gain = self.gain(replica, node, label) + support;
             self.options.push((Place::Listed(label), weight(beta * gain)));
         }
-        self.options.push((Place::New, 1.0));
+        self.options.push((Place::New, replica.vacancies()));
         others
     }
 

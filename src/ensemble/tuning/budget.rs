@@ -2,10 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use super::care::Care;
+
 /// The default budget, for a graph whose sweep is [`REFERENCE_SWEEP`] of work. It grows with the
 /// square root of that, so larger graphs get more work but fewer sweeps.
 const DEFAULT_WORK: f64 = 8.5e9;
 const REFERENCE_SWEEP: f64 = 2e4;
+/// A sweep of all ladders of a large graph is about the work of so many plain sweeps of a pack.
+const USUAL_PACKS: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum Limit {
@@ -27,8 +31,9 @@ pub(crate) struct Budget {
 
 impl Budget {
     /// `sweep_work` is that of one pack, and `effort` multiplies the default budget.
-    pub(crate) fn new(limit: Limit, start: Instant, sweep_work: f64, effort: f64) -> Self {
-        let default_work = effort * DEFAULT_WORK * (sweep_work / REFERENCE_SWEEP).sqrt();
+    pub(crate) fn new(limit: Limit, start: Instant, sweep_work: f64, care: Care, effort: f64) -> Self {
+        let usual = care.budget * DEFAULT_WORK * (sweep_work / REFERENCE_SWEEP).sqrt();
+        let default_work = effort * usual.max(care.least_sweeps * USUAL_PACKS * sweep_work);
         Self { limit, start, default_work, sweeps: 0, work: 0.0, seconds_per_work: 1e-9 }
     }
 

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::shells::{Shell, shells};
 use crate::ensemble::lab::knob;
-use crate::ensemble::math::melt_communities;
 use crate::ensemble::regrowth::Core;
+use crate::ensemble::target::Target;
 use crate::modularity::{ModularityMatrix, Volume};
 use crate::partition::Partition;
 
@@ -34,14 +34,15 @@ pub(crate) struct Site {
 }
 
 /// The shells with a barrier, inside the communities of each of these partitions.
-pub(crate) fn sites(matrix: &ModularityMatrix, partitions: &[Partition]) -> Vec<Site> {
+pub(crate) fn sites(target: &Target, partitions: &[Partition]) -> Vec<Site> {
+    let matrix = &target.matrix;
     let mut sites: Vec<Site> = Vec::new();
     let mut owners: Vec<Vec<usize>> = vec![Vec::new(); matrix.node_count()];
     for partition in partitions {
         let mut free = matrix.node_count() as f64;
         let mut is_frozen = vec![false; matrix.node_count()];
         for Shell { nodes, choices, density, barrier } in shells(matrix, partition) {
-            let options = 1.0 + melt_communities(free - choices / 2.0);
+            let options = target.options(free - choices / 2.0);
             if barrier * options.ln() > knob("BARRIER", LEAST_BARRIER) && !is_known(&nodes, &sites, &owners) {
                 let rows = nodes.iter().map(|&node| matrix.links.row(node as usize).neighbours);
                 let frozen = rows.flatten().copied().filter(|&j| is_frozen[j as usize]).collect();

@@ -12,6 +12,9 @@ use crate::ensemble::target::Target;
 /// The most work for clusters and for regrowth, as shares of that for single nodes.
 const CLUSTER_SHARE: f64 = 0.7;
 const REGROWTH_SHARE: f64 = 0.5;
+/// Replicas that cross a ladder are renewed by melting. That takes as long as the square of its
+/// length, in standard deviations of Q, so clusters get their full share only from this length on.
+const LONG_LADDER: f64 = 90.0;
 /// A core gets its full effort if this share of its attempts succeeds, and never less than
 /// [`LEAST_EFFORT`] of it.
 const GOOD_SUCCESS: f64 = 0.03;
@@ -36,16 +39,18 @@ pub(super) fn calibrate(sites: &mut [Site], ladders: &[Ladder]) {
     }
 }
 
-/// Fills in the moves of a plan whose rungs are at these points.
+/// Fills in the moves of a plan whose ladder has this `length`.
 pub(super) fn share_out(
     plan: &mut Plan,
     target: &Target,
+    length: f64,
     sites: &[Site],
 ) {
     let (packs, single) = ((plan.rungs.len() / LANES) as f64, sweep_work(&target.matrix.links));
     let passes = target.blocks.iter().map(|blocks| blocks.work(&target.matrix.links));
     let pass = passes.sum::<f64>() / target.blocks.len().max(1) as f64;
-    plan.cluster_rate = if pass > 0.0 { (knob("CLUSTER", CLUSTER_SHARE) * single / pass).min(1.0) } else { 0.0 };
+    let need = (length / knob("LONG", LONG_LADDER)).powi(2).clamp(LEAST_EFFORT, 1.0);
+    plan.cluster_rate = if pass > 0.0 { (need * knob("CLUSTER", CLUSTER_SHARE) * single / pass).min(1.0) } else { 0.0 };
 
     let cores = cores(&target.matrix, sites);
     let effort = |site: &Site| {
@@ -63,6 +68,6 @@ pub(super) fn share_out(
 /// The work of one attempt to regrow a core.
 fn work(target: &Target, core: &Core) -> f64 {
     let links = core.nodes.iter().map(|&node| target.matrix.links.span(node as usize).len());
-    let communities = crate::ensemble::math::melt_communities(target.matrix.node_count() as f64);
+    let communities = target.options(target.matrix.node_count() as f64).min(target.matrix.node_count() as f64);
     150.0 * core.nodes.len() as f64 + 20.0 * links.sum::<usize>() as f64 + 8.0 * communities
 }

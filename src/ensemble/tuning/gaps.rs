@@ -1,7 +1,7 @@
 //! What it costs to disturb the best partition, which says how cold is frozen.
 
 use super::nesting::nested_sets;
-use crate::ensemble::math::{lerp, melt_communities};
+use crate::ensemble::math::{lerp, log_bell};
 use crate::ensemble::target::Target;
 use crate::modularity::Volume;
 use crate::random::stream;
@@ -48,7 +48,7 @@ impl Gaps {
         splits.extend(merges);
 
         // A node that is free chooses among all communities, and a group between two.
-        let options = (1.0 + melt_communities(labels.len() as f64)).ln();
+        let options = target.options(labels.len() as f64).ln();
         let of_nodes = bindings.iter().map(|&gap| (gap, options));
         let all = of_nodes.chain(splits.into_iter().map(|gap| (gap, 2_f64.ln())));
         let per_affinity = matrix.modularity_per_affinity();
@@ -57,7 +57,7 @@ impl Gaps {
             .map(|(gap, entropy)| ((entropy + FIRM) / gap / per_affinity, entropy))
             .collect();
         freezings.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut allowed = UNFROZEN * target.log_count;
+        let mut allowed = UNFROZEN * log_bell(labels.len());
         let last = freezings.iter().find(|&&(_, entropy)| {
             allowed -= entropy;
             allowed < 0.0

@@ -5,6 +5,7 @@
 //! rungs are spread evenly along that curve, and stiffened where it bends back.
 
 mod budget;
+mod care;
 mod cold;
 mod cores;
 mod curve;
@@ -27,6 +28,7 @@ use super::record::Log;
 use super::target::Target;
 use crate::partition::ScoredPartition;
 pub(super) use budget::{Budget, Limit};
+pub(super) use care::Care;
 use cores::Site;
 use curve::{Point, cut, survey};
 use gaps::Gaps;
@@ -47,6 +49,7 @@ const MISFIT: f64 = 1.6;
 pub(super) struct Tuner {
     /// The β of the temperatures that the user has named.
     named: Vec<f64>,
+    pub(super) care: Care,
     most_rungs: usize,
     gaps: Gaps,
     sites: Vec<Site>,
@@ -63,14 +66,13 @@ pub(super) struct Revision {
 }
 
 impl Tuner {
-    /// `most_sites` is a bound on rungs × nodes, unless that leaves less than one pack.
-    pub(super) fn new(target: &Target, setup: &Setup, named: Vec<f64>, most_sites: usize) -> Self {
-        let packs = knob("SITES", most_sites as f64) as usize / target.matrix.node_count() / LANES;
+    pub(super) fn new(target: &Target, setup: &Setup, named: Vec<f64>, optima: Vec<ScoredPartition>, care: Care) -> Self {
+        let packs = care.most_sites / target.matrix.node_count() / LANES;
         let (gaps, sites) = rayon::join(
             || Gaps::new(target),
             || if target.strategy.moves_collectively { setup.sites(target) } else { Vec::new() },
         );
-        Self { named, most_rungs: (packs * LANES).clamp(LANES, MOST_RUNGS), gaps, sites, optima: Vec::new() }
+        Self { named, most_rungs: (packs * LANES).clamp(LANES, MOST_RUNGS), gaps, sites, optima, care }
     }
 
     /// The plan of the first round, which scouts all temperatures that may matter.
@@ -146,7 +148,8 @@ impl Tuner {
             is_sparse: *is_sparse,
             ..Plan::default()
         };
-        effort::share_out(&mut plan, target, &self.sites);
+        let length = points.windows(2).map(rungs::thermal_length).sum();
+        effort::share_out(&mut plan, target, length, &self.sites);
         plan
     }
 }

@@ -7,7 +7,6 @@ use super::cores::{Site, sites};
 use super::nesting::nested_sets;
 use crate::ensemble::lab::knob;
 use crate::ensemble::lanes::Blocks;
-use crate::ensemble::math::melt_communities;
 use crate::ensemble::target::Target;
 use crate::job::Monitor;
 use crate::modularity::ModularityMatrix;
@@ -61,7 +60,7 @@ impl<'a, 'm> Setup<'a, 'm> {
         self.affordable < 0.3
     }
 
-    /// Independent optima, and the work of the search for them. The cold end of a large network is
+    /// Independent optima from the best down, and the work of the search for them. The cold end of a large network is
     /// a glass, which replicas hardly leave, so it is only as right as they are.
     pub(crate) fn optima(&self, matrix: &ModularityMatrix, count: usize) -> (Vec<ScoredPartition>, f64) {
         let most = if self.size < SMALL { 0 } else { MOST_ROUNDS };
@@ -71,20 +70,22 @@ impl<'a, 'm> Setup<'a, 'm> {
             0 => Effort::Standard,
             _ => Effort::Rounds(rounds),
         };
-        // The first is at least as good as what `Optimizer` finds with the same seed.
+        // One is at least as good as what `Optimizer` finds with the same seed.
         let optimum = |index: usize| {
             let seed = if index == 0 { self.seed } else { derive_seed(self.seed, index as u64) };
             maximise(matrix, effort, None, seed, self.monitor)
         };
-        let optima = (0..count).into_par_iter().with_max_len(1).map(optimum).collect();
+        let mut optima: Vec<ScoredPartition> = (0..count).into_par_iter().with_max_len(1).map(optimum).collect();
+        optima.sort_by(|a, b| b.modularity.total_cmp(&a.modularity));
         (optima, (count * rounds * self.size) as f64 * ROUND_WORK)
     }
 
     /// A partition that is as good as uniformly random. From singletons, a large graph would take
     /// hundreds of sweeps to get one.
-    pub(crate) fn melt(&self, nodes: usize, ladder: usize) -> Partition {
+    pub(crate) fn melt(&self, target: &Target, ladder: usize) -> Partition {
         let mut random = stream(self.seed, 3 * STREAMS + ladder as u64);
-        let labels = melt_communities(nodes as f64).ceil() as u32;
+        let nodes = target.matrix.node_count();
+        let labels = target.options(nodes as f64) as u32;
         Partition::from_indices((0..nodes).map(|_| random.random_range(0..labels)))
     }
 
@@ -114,6 +115,6 @@ impl<'a, 'm> Setup<'a, 'm> {
         };
         let mut partitions = vec![target.best.partition.clone()];
         partitions.par_extend(finer.par_iter().enumerate().map(optimum));
-        sites(&target.matrix, &partitions)
+        sites(target, &partitions)
     }
 }
