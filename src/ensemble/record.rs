@@ -53,23 +53,38 @@ pub(super) fn moments<'a>(blocks: impl IntoIterator<Item = &'a Block> + Clone) -
 pub(super) struct Melting {
     pub(super) attempts: f64,
     pub(super) accepted: f64,
-    /// From molten and from frozen states: a weight, and the weighted sum of the β at which the
-    /// two phases would have been equally likely.
-    pub(super) balances: [[f64; 2]; 2],
+    /// From molten states, and from frozen ones.
+    pub(super) sides: [Balance; 2],
+}
+
+/// Sums over attempts, each weighted by how near it came to even odds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Balance {
+    pub(super) weight: f64,
+    /// Of the β at which the two phases would have been equally likely.
+    pub(super) beta: f64,
+    /// Of the Q between them.
+    pub(super) latent: f64,
 }
 
 impl Melting {
     pub(super) fn note(&mut self, attempt: Option<Attempt>) {
         self.attempts += 1.0;
-        let Some(attempt) = attempt else { return };
-        self.accepted += f64::from(attempt.accepted);
-        let shift = attempt.log_odds / attempt.latent;
-        if attempt.latent > 0.0 && shift.abs() < attempt.beta / 2.0 {
-            let weight = 1.0 / (1.0 + (attempt.log_odds / TELLING_ODDS).powi(2));
-            let [total, sum] = &mut self.balances[usize::from(attempt.was_frozen)];
-            *total += weight;
-            *sum += weight * (attempt.beta - shift);
+        let Some(Attempt { was_frozen, latent, log_odds, beta, accepted }) = attempt else { return };
+        self.accepted += f64::from(accepted);
+        if log_odds.abs() < latent * beta / 2.0 {
+            let weight = 1.0 / (1.0 + (log_odds / TELLING_ODDS).powi(2));
+            let (beta, latent) = (weight * (beta - log_odds / latent), weight * latent);
+            self.sides[usize::from(was_frozen)] += Balance { weight, beta, latent };
         }
+    }
+}
+
+impl AddAssign for Balance {
+    fn add_assign(&mut self, other: Self) {
+        self.weight += other.weight;
+        self.beta += other.beta;
+        self.latent += other.latent;
     }
 }
 
@@ -77,7 +92,6 @@ impl AddAssign for Melting {
     fn add_assign(&mut self, other: Self) {
         self.attempts += other.attempts;
         self.accepted += other.accepted;
-        let sums = self.balances.as_flattened_mut().iter_mut();
-        sums.zip(other.balances.as_flattened()).for_each(|(sum, other)| *sum += other);
+        self.sides.iter_mut().zip(other.sides).for_each(|(sum, side)| *sum += side);
     }
 }

@@ -8,8 +8,6 @@ use super::record::{BLOCKS, Log, moments, pool};
 
 /// Snapshots that are fewer sweeps apart than this would add more cost than knowledge.
 const SNAPSHOT_INTERVAL: usize = 4;
-/// Ladders are still drifting if they differ this much more, in variance, than their blocks do.
-const DRIFTING: f64 = 2.5;
 
 pub(super) struct Round {
     pub(super) plan: Plan,
@@ -61,8 +59,10 @@ impl Round {
         sweeps: usize,
     ) -> impl Fn(usize) -> bool + Sync + use<> {
         if self.lengths.len() >= 2 * self.least_blocks {
-            if is_drifting(ladders) {
-                self.drop_oldest(ladders, self.least_blocks / 2);
+            // Fewer samples agree better only if the oldest remember where the ladders started.
+            let oldest = self.least_blocks / 2;
+            if disagreement(ladders, oldest) < 0.9 * disagreement(ladders, 0) {
+                self.drop_oldest(ladders, oldest);
             }
             self.merge_blocks(ladders);
         }
@@ -109,20 +109,9 @@ impl Round {
     }
 }
 
-/// Whether the ladders still remember their starts.
-fn is_drifting(ladders: &[Ladder]) -> bool {
-    let means = |ladder: &Ladder| -> Vec<_> { ladder.log.blocks.chunks(1).map(moments).collect() };
-    let means: Vec<_> = ladders.iter().map(means).collect();
-    let (count, blocks) = (means.len() as f64, means[0].len() as f64);
-    let (mut between, mut within) = (0.0, 0.0);
-    for rung in 0..means[0][0].len() {
-        let mut overall = Vec::new();
-        for own in &means {
-            let own: Vec<f64> = own.iter().map(|block| block[rung].mean).collect();
-            within += scatter(&own) / (blocks - 1.0) / blocks / count;
-            overall.push(own.iter().sum::<f64>() / blocks);
-        }
-        between += scatter(&overall) / (count - 1.0);
-    }
-    between > DRIFTING * within
+/// The scatter of the ladders' ⟨Q⟩ over all rungs, if so many of the oldest blocks are left out.
+fn disagreement(ladders: &[Ladder], left_out: usize) -> f64 {
+    let means: Vec<_> = ladders.iter().map(|own| moments(&own.log.blocks[left_out..])).collect();
+    let on = |rung: usize| scatter(&means.iter().map(|own| own[rung].mean).collect::<Vec<f64>>());
+    (0..means[0].len()).map(on).sum()
 }

@@ -103,7 +103,7 @@ impl Run {
             Ladder::new(&target, &plan, &start, optimum.is_none(), stream(seed, index as u64))
         };
         let ladders = (0..count).into_par_iter().map(ladder).collect();
-        let moments = settings.moments(matrix, count * plan.rungs.len());
+        let moments = settings.moments(&target, count * plan.rungs.len());
         let sweeps = FIRST_ROUND.min(budget.sweeps_left(count as f64 * plan.sweep_work));
         let round = Round::new(plan, sweeps, count, moments);
         Ok(Self { settings, target, budget, tuner, ladders, round, earlier: None })
@@ -144,7 +144,7 @@ impl Run {
         let gain = self.target.best.modularity - measured.plan.top;
         // Where replicas reach the best partition, the entropy is tied to it.
         let is_outdated = gain > 0.0 && measured.logs.iter().any(|log| log.best_visits != [0, 0]);
-        let is_fit = !revision.is_needed
+        let is_fit = sweeps >= super::lab::knob("TRUST", 0.0) as usize && !revision.is_needed
             && !is_outdated
             && (measured.plan.is_sparse || is_connected(&self.target, &measured));
         if super::lab::knob("V", 0.0) > 0.0 { eprintln!("   fit {is_fit} outdated {is_outdated}"); }
@@ -162,7 +162,7 @@ impl Run {
         let old = (&self.round.plan, sweeps);
         let plan = self.tuner.apply(&revision, &self.target, old, &mut self.ladders);
         let (count, length) = (self.ladders.len(), sweeps + sweeps / 2);
-        let moments = self.settings.moments(&self.target.matrix, count * plan.rungs.len());
+        let moments = self.settings.moments(&self.target, count * plan.rungs.len());
         let length = length.min(self.budget.sweeps_left(count as f64 * plan.sweep_work) * 7 / 8);
         let old = std::mem::replace(&mut self.round, Round::new(plan, length, count, moments));
         self.earlier = Some(Earlier { plan: old.plan, sweeps, logs, snapshots });

@@ -2,9 +2,9 @@
 
 use super::math::melt_communities;
 use super::strategy::Moves;
+use super::target::Target;
 use super::tuning::Limit;
 use crate::error::{Error, Result, check_limit, check_positive};
-use crate::modularity::ModularityMatrix;
 
 pub(super) const MOST_TEMPERATURES: usize = 10_000;
 const MOST_LADDERS: usize = 1024;
@@ -89,9 +89,9 @@ impl Settings {
     }
 
     /// How often the partitions of so many replicas may be kept.
-    pub(super) fn moments(&self, matrix: &ModularityMatrix, replicas: usize) -> usize {
-        let (nodes, [fixed, per_node, per_link]) = (matrix.node_count(), MEMORY);
-        let usual = fixed + per_node * nodes + per_link * matrix.links.pair_count();
+    pub(super) fn moments(&self, target: &Target, replicas: usize) -> usize {
+        let (nodes, [fixed, per_node, per_link]) = (target.places.len(), MEMORY);
+        let usual = fixed + per_node * nodes + per_link * target.matrix.links.pair_count();
         let each = super::frequency::Snapshot::bytes_for(nodes, 1.1 * melt_communities(nodes as f64));
         let affordable = self.memory.unwrap_or(usual) / each / replicas;
         if self.frequencies { self.samples.min(affordable).max(1) } else { 0 }

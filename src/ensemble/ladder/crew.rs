@@ -40,7 +40,8 @@ impl Crew {
         let (pack, couplings) = (&mut self.pack, &target.couplings);
         pack.sweep(couplings, target.strategy.proposal);
         if let Some(pass) = turn(plan.cluster_rate, sweep as f64) {
-            pack.move_clusters(couplings, &target.blocks[pass % target.blocks.len()]);
+            let moves = pack.move_clusters(couplings, &target.blocks[pass % target.blocks.len()]);
+            if crate::ensemble::lab::knob("G", 0.0) > 0.0 && pass % 50 == 49 { eprintln!("G {:.4}", moves as f64 / 32.0 / target.matrix.node_count() as f64); }
         }
         for (index, lane) in self.orders.drain(..) {
             let (replica, core) = (&mut pack.replica(couplings, lane), &plan.regrowths[index].core);

@@ -69,11 +69,13 @@ impl Pack {
         self.book(couplings, &thermostat);
     }
 
-    /// Offers a move to a cluster of each block, in every lane.
-    pub(crate) fn move_clusters(&mut self, couplings: &Couplings, blocks: &Blocks) {
+    /// Offers a move to a cluster of each block, in every lane. Returns how many groups moved.
+    pub(crate) fn move_clusters(&mut self, couplings: &Couplings, blocks: &Blocks) -> u32 {
         let mut thermostat = self.thermostat(couplings, Proposal::Linked);
-        dispatch!(self.level, simd => self.visit_blocks(simd, couplings, blocks, &mut thermostat));
+        let moves =
+            dispatch!(self.level, simd => self.visit_blocks(simd, couplings, blocks, &mut thermostat));
         self.book(couplings, &thermostat);
+        moves
     }
 
     fn thermostat(&self, couplings: &Couplings, proposal: Proposal) -> Thermostat {
@@ -127,15 +129,17 @@ impl Pack {
         couplings: &Couplings,
         blocks: &Blocks,
         thermostat: &mut Thermostat,
-    ) {
+    ) -> u32 {
+        let mut moves = 0;
         for index in 0..blocks.len() {
             let cluster = blocks.cluster(couplings, index, self.shared_random.next_u32());
-            self.visit(simd, &cluster, thermostat);
+            moves += self.visit(simd, &cluster, thermostat);
         }
+        moves
     }
 
     #[inline(always)]
-    fn visit<S: Simd>(&mut self, simd: S, unit: &impl Unit, thermostat: &mut Thermostat) {
+    fn visit<S: Simd>(&mut self, simd: S, unit: &impl Unit, thermostat: &mut Thermostat) -> u32 {
         let from = both!(|half| self.labels[unit.anchor()].load(simd, half));
         let (volume, pull) = unit.load(simd, &self.labels, from);
         let source_cells = both!(|half| cells(simd, from[half], half));
@@ -189,6 +193,7 @@ impl Pack {
                 self.retire(lane, sources[lane] / LANES as u32);
             }
         }
+        both!(|half| (accepted[half] & unit.is_group(volume[half])).to_bitmask().count_ones()).iter().sum()
     }
 
     /// `left` is the volume of the unit's community without it.

@@ -45,6 +45,9 @@ pub(super) trait Unit {
         from: Communities<S>,
     ) -> ([u32x16<S>; HALVES], [f32x16<S>; HALVES]);
 
+    /// Whether it is more than a node or two, if it has this volume.
+    fn is_group<S: Simd>(&self, volume: u32x16<S>) -> mask32x16<S>;
+
     /// Moves it in the lanes that have `accepted` that, if it can, and says where it did.
     fn relabel<S: Simd>(
         &self,
@@ -119,6 +122,11 @@ impl Unit for Single<'_> {
     ) -> ([u32x16<S>; HALVES], [f32x16<S>; HALVES]) {
         let node = &self.couplings.nodes[self.node];
         ([u32x16::splat(simd, node.volume); HALVES], [f32x16::splat(simd, node.pull); HALVES])
+    }
+
+    #[inline(always)]
+    fn is_group<S: Simd>(&self, volume: u32x16<S>) -> mask32x16<S> {
+        volume.simd_eq(0)
     }
 
     #[inline(always)]
@@ -209,6 +217,11 @@ impl Unit for Cluster<'_> {
             });
         }
         (volume, pull)
+    }
+
+    #[inline(always)]
+    fn is_group<S: Simd>(&self, volume: u32x16<S>) -> mask32x16<S> {
+        volume.simd_gt(self.couplings.nodes[self.anchor].volume.saturating_mul(2))
     }
 
     #[inline(always)]

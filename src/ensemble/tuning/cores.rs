@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+use super::melting::Record;
 use super::shells::{Shell, shells};
-use crate::ensemble::lab::knob;
 use crate::ensemble::regrowth::Core;
 use crate::ensemble::target::Target;
 use crate::modularity::{ModularityMatrix, Volume};
@@ -20,21 +20,17 @@ const LEAST_MEMBERSHIP: f64 = 0.01;
 const BELIEF_PASSES: usize = 8;
 
 /// A shell with what surrounds it when it melts.
-pub(crate) struct Site {
+pub(super) struct Site {
     nodes: Vec<u32>,
     /// Its neighbours that are still frozen then.
     frozen: Vec<u32>,
     /// The communities that a free node has to choose from.
     options: f64,
-    /// Where it is thought to melt.
-    pub(crate) beta: f64,
-    /// The attempts to regrow it in all rounds so far, and about how many of them succeeded.
-    pub(crate) attempts: f64,
-    pub(crate) successes: f64,
+    pub(super) record: Record,
 }
 
 /// The shells with a barrier, inside the communities of each of these partitions.
-pub(crate) fn sites(target: &Target, partitions: &[Partition]) -> Vec<Site> {
+pub(super) fn sites(target: &Target, partitions: &[Partition]) -> Vec<Site> {
     let matrix = &target.matrix;
     let mut sites: Vec<Site> = Vec::new();
     let mut owners: Vec<Vec<usize>> = vec![Vec::new(); matrix.node_count()];
@@ -43,12 +39,12 @@ pub(crate) fn sites(target: &Target, partitions: &[Partition]) -> Vec<Site> {
         let mut is_frozen = vec![false; matrix.node_count()];
         for Shell { nodes, choices, density, barrier } in shells(matrix, partition) {
             let options = target.options(free - choices / 2.0);
-            if barrier * options.ln() > knob("BARRIER", LEAST_BARRIER) && !is_known(&nodes, &sites, &owners) {
+            if barrier * options.ln() > LEAST_BARRIER && !is_known(&nodes, &sites, &owners) {
                 let rows = nodes.iter().map(|&node| matrix.links.row(node as usize).neighbours);
                 let frozen = rows.flatten().copied().filter(|&j| is_frozen[j as usize]).collect();
                 let beta = options.ln() / density / matrix.modularity_per_affinity();
                 nodes.iter().for_each(|&node| owners[node as usize].push(sites.len()));
-                sites.push(Site { nodes: nodes.clone(), frozen, options, beta, attempts: 0.0, successes: 0.0 });
+                sites.push(Site { nodes: nodes.clone(), frozen, options, record: Record::new(beta) });
             }
             nodes.iter().for_each(|&node| is_frozen[node as usize] = true);
             free -= choices;
@@ -67,13 +63,13 @@ fn is_known(nodes: &[u32], sites: &[Site], owners: &[Vec<usize>]) -> bool {
 }
 
 /// How to regrow each site, at the temperature where it is thought to melt.
-pub(crate) fn cores(matrix: &ModularityMatrix, sites: &[Site]) -> Vec<Core> {
+pub(super) fn cores(matrix: &ModularityMatrix, sites: &[Site]) -> Vec<Core> {
     sites.par_iter().map(|site| site.core(matrix)).collect()
 }
 
 impl Site {
     fn core(&self, matrix: &ModularityMatrix) -> Core {
-        let coupling = self.beta * matrix.modularity_per_affinity();
+        let coupling = self.record.beta * matrix.modularity_per_affinity();
         let nodes = self.with_fringe(matrix, coupling);
         let places: HashMap<usize, usize, foldhash::fast::FixedState> =
             nodes.iter().copied().zip(0..).collect();
@@ -107,7 +103,7 @@ impl Site {
         let mut links: Vec<(usize, f64)> = nodes.iter().flat_map(|&i| matrix.links.row(i)).collect();
         links.extend(self.nodes.iter().chain(&self.frozen).map(|&node| (node as usize, f64::MIN)));
         links.sort_by_key(|link| link.0);
-        let least = (knob("FRINGE", LEAST_MEMBERSHIP) * self.options).ln().max(0.5);
+        let least = (LEAST_MEMBERSHIP * self.options).ln().max(0.5);
         for links in links.chunk_by(|a, b| a.0 == b.0) {
             let (node, weight) = (links[0].0, links.iter().map(|link| link.1).sum());
             if coupling * matrix.null.pull(node).affinity(weight, volume) > least {

@@ -11,6 +11,7 @@ mod cores;
 mod curve;
 mod effort;
 mod gaps;
+mod melting;
 mod nesting;
 mod rungs;
 mod setup;
@@ -24,7 +25,7 @@ use super::lab::knob;
 use super::ladder::Ladder;
 use super::lanes::LANES;
 use super::plan::Plan;
-use super::record::Log;
+use super::record::{Log, Melting};
 use super::target::Target;
 use crate::partition::ScoredPartition;
 pub(super) use budget::{Budget, Limit};
@@ -32,6 +33,7 @@ pub(super) use care::Care;
 use cores::Site;
 use curve::{Point, cut, survey};
 use gaps::Gaps;
+use melting::Record;
 pub(super) use setup::Setup;
 
 /// The distance between neighbouring rungs, in standard deviations of Q, that is aimed at.
@@ -53,6 +55,7 @@ pub(super) struct Tuner {
     most_rungs: usize,
     gaps: Gaps,
     sites: Vec<Site>,
+    softness: Vec<stiffness::Softness>,
     /// An independent optimum for each ladder, if shortcuts are taken.
     pub(super) optima: Vec<ScoredPartition>,
 }
@@ -61,6 +64,7 @@ pub(super) struct Tuner {
 pub(super) struct Revision {
     points: Vec<Point>,
     is_sparse: bool,
+    records: Vec<Record>,
     /// Whether the round's own rungs were much worse.
     pub(super) is_needed: bool,
 }
@@ -72,7 +76,7 @@ impl Tuner {
             || Gaps::new(target),
             || if target.strategy.moves_collectively { setup.sites(target) } else { Vec::new() },
         );
-        Self { named, most_rungs: (packs * LANES).clamp(LANES, MOST_RUNGS), gaps, sites, optima, care }
+        Self { named, most_rungs: (packs * LANES).clamp(LANES, MOST_RUNGS), gaps, sites, softness: Vec::new(), optima, care }
     }
 
     /// The plan of the first round, which scouts all temperatures that may matter.
@@ -81,18 +85,25 @@ impl Tuner {
         let curve = rungs::geometric(target, coldest, self.most_rungs);
         let pins = if target.strategy.has_plain_rungs { &self.named[..] } else { &[] };
         let points = rungs::along(&curve, &vec![1.0; curve.len() - 1], curve.len(), pins);
-        self.plan(target, &Revision { points, is_sparse: false, is_needed: true })
+        self.plan(target, &Revision { points, is_sparse: false, records: Vec::new(), is_needed: true })
     }
 
     /// The rungs that follow from what the ladders saw under `plan`.
     pub(super) fn revise(&self, target: &Target, plan: &Plan, logs: &[&Log]) -> Revision {
         let (measured, most) = (survey(target, &plan.rungs, logs), self.most_rungs);
         let cold_end = cold::end(target, self.gaps, &measured, &self.named);
+        let record = |(index, site): (usize, &Site)| {
+            let mut seen = Melting::default();
+            logs.iter().for_each(|log| seen += log.meltings[index]);
+            site.record.after(seen)
+        };
+        let records: Vec<Record> = self.sites.iter().enumerate().map(record).collect();
         let mut curve = measured.clone();
         cut(&mut curve, cold_end);
         if !target.strategy.has_plain_rungs {
             let is_crowded = plan.is_sparse || plan.rungs.len() >= most;
             stiffness::stiffen(target, self.gaps, &mut curve, most, is_crowded);
+            stiffness::limit(&mut curve, &self.softness, &records);
         }
         let lengths = rungs::lengths(target, &curve);
         let total: f64 = lengths.iter().sum();
@@ -104,14 +115,13 @@ impl Tuner {
         let points = rungs::along(&curve, &lengths, count, if is_pinned { &self.named } else { &[] });
 
         let widest = measured.windows(2).map(rungs::thermal_length).fold(0.0, f64::max);
-        let least = stiffness::negligible(&measured);
         let is_too_soft =
-            |(old, new): (&Point, &Point)| new.stiffness > MISFIT * old.stiffness.max(least(old));
+            |(old, new): (&Point, &Point)| new.stiffness > MISFIT * old.stiffness.max(0.25 / old.variance);
         let reasons = [widest > MISFIT * SPACING.max(total / count as f64), cold_end > MISFIT * plan.coldest_beta(), measured.iter().zip(&curve[..curve.len() - 1]).skip(1).any(is_too_soft)];
         if knob("V", 0.0) > 0.0 { eprintln!("  revise: total {total:.0} widest {widest:.1} count {count} {reasons:?} rate {:.2} regrow {:.2}", plan.cluster_rate, plan.regrowths.iter().map(|r| r.rate).sum::<f64>()); }
         if knob("V", 0.0) > 1.0 { for p in &measured { eprintln!("    {:.4} {:.4} k{:.0} sd {:.4} lad {:.4}", 2.0 / p.beta / target.matrix.norm * 0.25 * target.matrix.norm * target.matrix.norm, p.score, p.stiffness, p.variance.sqrt(), p.between_ladders.sqrt()); } }
         let is_needed = reasons.contains(&true);
-        Revision { points, is_sparse, is_needed }
+        Revision { points, is_sparse, records, is_needed }
     }
 
     /// Ends a round of so many `sweeps` under `old`, and returns the plan that the ladders now have.
@@ -122,8 +132,11 @@ impl Tuner {
         (old, sweeps): (&Plan, usize),
         ladders: &mut [Ladder],
     ) -> Plan {
-        if knob("V", 0.0) > 2.0 { for ((s, m), r) in self.sites.iter().zip(&ladders[0].log.meltings).zip(&old.regrowths) { eprintln!("    core {} {} mT {:.3} rate {:.2} acc {}/{} {:.3?}", r.core.firm, r.core.nodes.len(), target.matrix.norm / 2.0 / s.beta, r.rate, m.accepted, m.attempts, m.balances.map(|b| target.matrix.norm / 2.0 * b[0] / b[1])); } }
-        effort::calibrate(&mut self.sites, ladders);
+        self.sites.iter_mut().zip(&revision.records).for_each(|(site, &new)| site.record = new);
+        if self.softness.is_empty() {
+            let logs: Vec<&Log> = ladders.iter().map(|ladder| &ladder.log).collect();
+            self.softness = stiffness::softness(&old.rungs, &logs);
+        }
         let plan = self.plan(target, revision);
         if sweeps >= ANNEALED {
             shortcuts::lift_stragglers(ladders, target, &self.optima);

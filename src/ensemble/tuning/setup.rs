@@ -30,8 +30,8 @@ const ROUND_WORK: f64 = 1e4;
 /// The search for the optima and the blocks each get at most this share of the work.
 const SHARE: f64 = 0.12;
 const MOST_ROUNDS: usize = 10;
-/// Smaller graphs need no search.
-const SMALL: usize = 1500;
+/// Small graphs need few rounds or none.
+const SIZE_PER_ROUND: usize = 1500;
 
 /// The tools of the set-up.
 pub(crate) struct Setup<'a, 'm> {
@@ -63,7 +63,7 @@ impl<'a, 'm> Setup<'a, 'm> {
     /// Independent optima from the best down, and the work of the search for them. The cold end of a large network is
     /// a glass, which replicas hardly leave, so it is only as right as they are.
     pub(crate) fn optima(&self, matrix: &ModularityMatrix, count: usize) -> (Vec<ScoredPartition>, f64) {
-        let most = if self.size < SMALL { 0 } else { MOST_ROUNDS };
+        let most = (self.size / SIZE_PER_ROUND).min(MOST_ROUNDS);
         let rounds = ((self.affordable / count as f64) as usize).min(most);
         let effort = match rounds {
             _ if self.is_hurried() => Effort::Quick,

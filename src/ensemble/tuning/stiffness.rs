@@ -5,6 +5,9 @@
 
 use super::curve::Point;
 use super::gaps::Gaps;
+use super::melting::Record;
+use crate::ensemble::record::{Log, moments};
+use crate::ensemble::rung::Rung;
 use crate::ensemble::target::Target;
 
 /// The first and the least stiffness, as the number of standard deviations in the range of Q.
@@ -26,6 +29,9 @@ const FAST_RELAXATION: f64 = 0.45;
 const GLASSY: f64 = 0.15;
 /// A soft rung next to a barrier would reach across it, so widths grow at most this fast with Q.
 const WIDENING: f64 = 0.15;
+
+/// A core leaps on the rungs within this much in ln β of where it melts.
+const NEAR_MELTING: f64 = 0.1;
 
 /// Raises the stiffness at once where it is needed, and relaxes it slowly elsewhere.
 pub(super) fn stiffen(target: &Target, gaps: Gaps, curve: &mut [Point], most_rungs: usize, is_crowded: bool) {
@@ -79,7 +85,31 @@ fn slope(target: &Target, gaps: Gaps, curve: &[Point], index: usize) -> f64 {
     nearby.windows(2).map(descent).fold(own, f64::max)
 }
 
-/// For a point of this curve, a stiffness that would hardly narrow its distribution.
-pub(super) fn negligible(_curve: &[Point]) -> impl Fn(&Point) -> f64 {
-    |point| 0.25 / point.variance
+/// The variance of Q within one phase, at one β.
+pub(super) struct Softness {
+    beta: f64,
+    variance: f64,
+}
+
+/// What the first round's plain rungs show. It is too short for a replica to change its phase, or
+/// at least for those of all ladders.
+pub(super) fn softness(rungs: &[Rung], logs: &[&Log]) -> Vec<Softness> {
+    let own: Vec<_> = logs.iter().map(|log| moments(&log.blocks[log.blocks.len() / 4..])).collect();
+    let least = |rung: usize| own.iter().fold(f64::MAX, |least, own| own[rung].variance.min(least));
+    (0..rungs.len()).map(|at| Softness { beta: rungs[at].beta, variance: least(at) }).collect()
+}
+
+/// Takes away the stiffness that would be of no use, or would do harm.
+///
+/// A thermostat holds a melting community only through the rest of the graph, so there is no use in
+/// being stiffer than that is. And it would forbid the leaps of a core that regrowth can bridge.
+pub(super) fn limit(curve: &mut [Point], softness: &[Softness], records: &[Record]) {
+    for point in curve {
+        let colder = softness.partition_point(|soft| soft.beta < point.beta);
+        let around = &softness[colder.saturating_sub(1)..(colder + 1).min(softness.len())];
+        let variance = around.iter().map(|soft| soft.variance).reduce(f64::min).unwrap_or(0.0);
+        let is_near = |record: &&Record| (record.beta / point.beta).ln().abs() < NEAR_MELTING;
+        let leap = records.iter().filter(is_near).filter_map(|near| near.bridged).fold(0.0, f64::max);
+        point.stiffness = point.stiffness.min(crate::ensemble::lab::knob("SOFT", 0.25) / variance).min(2.0 / (leap * leap));
+    }
 }
