@@ -215,14 +215,75 @@ fn a_lone_clique_freezes_for_every_seed() {
     }
 }
 
+/// Two triangles with a tail, whose last edge has this weight.
+fn lopsided(weight: f64) -> Graph {
+    graph(&format!("ab bc ac de ef df cd fg gh:{weight}"))
+}
+
 #[test]
-fn differences_that_rounding_hides_have_not_converged() {
-    let lopsided = graph("ab:1e6 bc:0.3 cd:0.5 de:0.2 ec:0.1");
-    let converges = |graph: Graph| {
-        let sampler = Sampler::new(graph, NgModularity).temperatures([1e-8]).sweeps(4000);
-        sampler.run().unwrap().temperatures[0].converged
-    };
-    assert!(!converges(lopsided) && converges(graph(KITE)));
+fn the_highest_peak_is_found_far_below_a_heavy_edge() {
+    let ensemble = Sampler::new(lopsided(100.0), NgModularity).run().unwrap();
+    assert!(ensemble.converged);
+    assert_abs_diff_eq!(ensemble.critical_temperature.unwrap().value, 0.00706, epsilon = 0.0002);
+    assert_abs_diff_eq!(ensemble.peaks[0].heat_capacity.value, 4.68, epsilon = 0.1);
+}
+
+#[test]
+fn light_edges_are_resolved_beside_a_very_heavy_one() {
+    for weight in [1e5, 1e8] {
+        let (graph, temperature) = (lopsided(weight), 1.0 / weight);
+        let ensemble = Sampler::new(&graph, NgModularity).temperatures([temperature]).run().unwrap();
+        let exact = exact_averages(&graph, NgModularity, temperature).unwrap().heat_capacity;
+        let found = ensemble.temperatures[0].heat_capacity;
+        assert!(found.error < 0.1 && (found.value - exact).abs() < 4.0 * found.error, "{found}");
+    }
+}
+
+#[test]
+fn error_bars_hold_at_all_temperatures_with_weights_of_all_sizes() {
+    let (mut squares, mut count) = ([0.0; 3], 0.0);
+    for (seed, (name, variant)) in (0..).zip(variants().into_iter().chain(variants())) {
+        let edges: Vec<_> = random_graph(7, seed).edges().collect();
+        let weight = |at: usize| 3_f64.powi((at as i32 * 7 + seed as i32) % 11);
+        let edges = edges.iter().enumerate().map(|(at, edge)| (edge.0, edge.1, weight(at)));
+        let graph = Graph::from_weighted_edges(edges).unwrap();
+        let ensemble = Sampler::new(&graph, &variant).seed(seed).frequencies(false).run().unwrap();
+        assert!(ensemble.converged, "{name}, {seed}");
+        for at in ensemble.temperatures {
+            let exact = exact_averages(&graph, &variant, at.temperature).unwrap();
+            let truths = [exact.modularity, exact.heat_capacity, exact.entropy];
+            for (kind, found) in [at.modularity, at.heat_capacity, at.entropy].iter().enumerate() {
+                squares[kind] += ((found.value - truths[kind]) / found.error).powi(2);
+            }
+            count += 1.0;
+        }
+    }
+    assert!(squares.iter().all(|sum| (0.5..1.5).contains(&f64::sqrt(sum / count))), "{squares:?}");
+}
+
+#[test]
+fn many_isolated_nodes_are_summed_out_exactly() {
+    let graph = generate::cliques(&[3, 7]).unwrap().graph.with_node_count(80).unwrap();
+    let ensemble = assert_exact(&graph, NgModularity, &[0.1, 0.3, 0.5, 2.0]);
+    let temperature = 0.3 / graph.total_weight();
+    let exact = exact_averages(&graph, NgModularity, temperature).unwrap().communities;
+    assert_abs_diff_eq!(ensemble.at(temperature).unwrap().communities.value, exact, epsilon = 0.1);
+    let frequencies = ensemble.frequencies(temperature).unwrap();
+    let counts: Vec<usize> = frequencies.partitions().map(|one| one.community_count()).collect();
+    let mean = counts.iter().sum::<usize>() as f64 / counts.len() as f64;
+    assert_abs_diff_eq!(mean, exact, epsilon = 0.4);
+}
+
+#[test]
+fn hot_and_cold_ladders_agree_on_a_large_tree() {
+    // Each node hangs from an earlier one, so communities are unions of many branches.
+    let parent = |node: usize| (node * 7919 + 13) % 1009 % node;
+    let graph = Graph::from_edges((1..600).map(|node| (node, parent(node)))).unwrap();
+    let temperatures = [0.1, 0.15, 0.2].map(|scaled| scaled / 599.0);
+    let sampler = Sampler::new(graph, NgModularity).temperatures(temperatures).sweeps(2000);
+    for at in sampler.run().unwrap().temperatures {
+        assert!(at.converged, "{at:?}");
+    }
 }
 
 #[test]
@@ -296,11 +357,12 @@ fn a_graph_too_large_for_overlap_is_integrated() {
     let ensemble = sampler.temperatures([1e3 / 36e3, 0.12 / 36e3]).sweeps(300).run().unwrap();
     assert!(!ensemble.diagnostics.reweighted);
     let [hot, cold] = &ensemble.temperatures[..] else { panic!() };
-    // The hot entropy is ln Bell(18,000), and the frozen one is 0 but for the groups' rare unions.
+    // The hot entropy is ln Bell(18,000). When frozen, the groups still form unions, but they have
+    // fewer than ln Bell(3,000) ways to.
     assert_abs_diff_eq!(hot.entropy.value, 123_827.3, epsilon = 1.0);
     assert!(hot.modularity.value.abs() < 1e-3 && hot.converged);
     assert!(
-        cold.modularity.value > 0.99 && cold.entropy.value < 0.2 * hot.entropy.value,
+        cold.modularity.value > 0.99 && cold.entropy.value < 15_900.0,
         "{cold:?}"
     );
 }
@@ -318,12 +380,13 @@ fn a_large_graph_melts_where_the_free_energies_of_its_phases_cross() {
 
 #[test]
 fn the_seed_alone_decides_the_result() {
-    let graph = generate::planted(4, 16, 300, 0.8, 1).unwrap().graph;
+    // It is large enough for each ladder's packs to run on threads of their own.
+    let graph = generate::planted(20, 30, 3000, 0.8, 1).unwrap().graph;
     let run = |seed, threads| {
-        format!(
-            "{:?}",
-            Sampler::new(&graph, NgModularity).seed(seed).threads(threads).sweeps(1500).run()
-        )
+        let sampler = Sampler::new(&graph, NgModularity).seed(seed).threads(threads);
+        let ensemble = sampler.sweeps(150).run().unwrap();
+        assert!(ensemble.diagnostics.rung_betas.len() > 32);
+        format!("{ensemble:?}")
     };
     assert_eq!(run(5, 1), run(5, 2));
     assert_eq!(run(5, 1), run(5, 7));
@@ -412,6 +475,13 @@ fn cancelling_keeps_what_was_measured() {
     let ensemble = sampler.progress(stop_once_under_way).run().unwrap();
     assert_eq!(ensemble.diagnostics.stop, Stop::Cancelled);
     assert_abs_diff_eq!(ensemble.at(1.0 / 78.0).unwrap().modularity.value, 0.031, epsilon = 0.01);
+}
+
+#[test]
+fn a_time_that_the_set_up_uses_up_is_reported() {
+    let sampler = Sampler::new(generate::karate_club(), NgModularity);
+    let ensemble = sampler.time(std::time::Duration::from_nanos(1)).run().unwrap();
+    assert_eq!((ensemble.diagnostics.stop, ensemble.diagnostics.sweeps), (Stop::SetUp, 1));
 }
 
 #[test]

@@ -52,7 +52,6 @@ pub struct Analyzer<'a> {
     communities_from: Grouping,
     temperature: Option<f64>,
     prunes: bool,
-    #[expect(dead_code, reason = "the sampler has only its own stopping rule")]
     converges_curves: bool,
     job: Job<'a>,
 }

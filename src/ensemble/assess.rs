@@ -72,7 +72,6 @@ pub(super) fn assess(
         coldest,
         ceiling: target.best.modularity,
         log_count: target.log_count,
-        resolution: plan.resolution(),
         tolerance: tolerance(target),
         samples: (sweeps * logs.len() * plan.rungs.len()) as f64,
         is_sound: *sweeps >= LEAST_SWEEPS

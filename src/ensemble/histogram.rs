@@ -166,3 +166,22 @@ impl Row {
         self.bins.resize(length, Bin::default());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_near_the_top_stay_apart_in_wide_bins() {
+        let scores = [0.5, 0.5 - 1e-11, 0.5 - 1e-9, 0.5 - 1e-7, 0.2];
+        let mut histogram = Histogram::default();
+        for score in scores.into_iter().chain(scores) {
+            histogram.add(Bin::sample(score, 2.0, 6), [0.1, 0.01, 0.5]);
+        }
+        for histogram in [&histogram, &histogram.coarsened()] {
+            let mut means: Vec<f64> = histogram.bins().map(|bin| bin.moments().mean).collect();
+            means.sort_by(|a, b| b.total_cmp(a));
+            assert_eq!(means, scores);
+        }
+    }
+}

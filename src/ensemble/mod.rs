@@ -15,6 +15,8 @@ mod frequency;
 mod goal;
 mod histogram;
 mod inert;
+#[cfg(test)]
+mod invariance;
 #[allow(missing_docs)]
 pub mod lab;
 mod ladder;

@@ -20,6 +20,9 @@ pub(super) struct Log {
     pub(super) round_trips: usize,
     /// The lowest and the highest Q of each replica in each stretch of sweeps.
     pub(super) spans: Vec<Range<f64>>,
+    /// The passes of replicas over the blocks, and the groups that moved in them.
+    pub(super) cluster_passes: u64,
+    pub(super) groups_moved: u64,
     /// For each core.
     pub(super) meltings: Vec<Melting>,
     /// How often a partition with the best Q was the best partition, and how often another.

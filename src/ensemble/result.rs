@@ -114,8 +114,6 @@ pub(super) struct Evidence {
     pub(super) ceiling: f64,
     /// The entropy of all partitions.
     pub(super) log_count: f64,
-    /// Values of Q that differ by less than this were taken as equal.
-    pub(super) resolution: f64,
     /// The standard error of ⟨Q⟩ that counts as converged.
     pub(super) tolerance: f64,
     pub(super) samples: f64,

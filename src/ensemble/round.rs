@@ -33,11 +33,16 @@ pub(super) struct Measurements<'a> {
 }
 
 impl Round {
-    /// A round that is ready to be judged after about so many `sweeps`.
-    pub(super) fn new(plan: Plan, sweeps: usize, ladders: usize, most_moments: usize) -> Self {
+    /// A round that is ready to be judged after about so many `sweeps`, and may go on for all that
+    /// are `left`.
+    pub(super) fn new(plan: Plan, [sweeps, left]: [usize; 2], ladders: usize, most_moments: usize) -> Self {
         let least_blocks = BLOCKS.div_ceil(ladders).max(2);
-        let block_length = sweeps.div_ceil(least_blocks).max(1);
-        let stride = SNAPSHOT_INTERVAL.min(block_length);
+        let block_length = sweeps.div_ceil(least_blocks).min(left / least_blocks).max(1);
+        // Doubling should lead to the stride that keeps as many moments as there is room for.
+        let mut stride = left.div_ceil(most_moments.max(1)).max(SNAPSHOT_INTERVAL);
+        while stride >= 2 * SNAPSHOT_INTERVAL {
+            stride = stride.div_ceil(2);
+        }
         Self { plan, block_length, lengths: Vec::new(), dropped: 0, least_blocks, stride, most_moments }
     }
 

@@ -104,8 +104,8 @@ impl Run {
         };
         let ladders = (0..count).into_par_iter().map(ladder).collect();
         let moments = settings.moments(&target, count * plan.rungs.len());
-        let sweeps = FIRST_ROUND.min(budget.sweeps_left(count as f64 * plan.sweep_work));
-        let round = Round::new(plan, sweeps, count, moments);
+        let left = budget.sweeps_left(count as f64 * plan.sweep_work);
+        let round = Round::new(plan, [FIRST_ROUND, left], count, moments);
         Ok(Self { settings, target, budget, tuner, ladders, round, earlier: None })
     }
 
@@ -163,8 +163,8 @@ impl Run {
         let plan = self.tuner.apply(&revision, &self.target, old, &mut self.ladders);
         let (count, length) = (self.ladders.len(), sweeps + sweeps / 2);
         let moments = self.settings.moments(&self.target, count * plan.rungs.len());
-        let length = length.min(self.budget.sweeps_left(count as f64 * plan.sweep_work) * 7 / 8);
-        let old = std::mem::replace(&mut self.round, Round::new(plan, length, count, moments));
+        let left = self.budget.sweeps_left(count as f64 * plan.sweep_work);
+        let old = std::mem::replace(&mut self.round, Round::new(plan, [length, left], count, moments));
         self.earlier = Some(Earlier { plan: old.plan, sweeps, logs, snapshots });
 
         let settled = self.advance((length / 8).clamp(1, LONGEST_SETTLING), |_| false, monitor);

@@ -1,6 +1,6 @@
 //! The course of every command: read a graph, compute, print.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -35,6 +35,11 @@ impl<'a> Session<'a> {
 
     pub fn graph(&self) -> &Graph {
         &self.loaded.graph
+    }
+
+    /// The time that reading the graph took.
+    pub fn reading_time(&self) -> Duration {
+        Duration::from_secs_f64(self.read_seconds)
     }
 
     /// Runs `work`, and counts its time as computing.

@@ -82,18 +82,14 @@ impl Snapshot {
 
     /// About the memory of a partition of so many nodes into so many communities.
     pub(crate) fn bytes_for(nodes: usize, communities: f64) -> usize {
+        /// What the allocator adds to each block, about.
+        const OVERHEAD: usize = 16;
         let width = with_labels!(Labels::zeros(1, communities as usize), one => size_of_val(&*one));
-        size_of::<Self>() + 16 + width * nodes
+        size_of::<Self>() + OVERHEAD + width * nodes
     }
 
     pub(super) fn to_vec(&self) -> Vec<u32> {
         with_labels!(&self.labels, labels => labels.iter().map(|label| label.index() as u32).collect())
-    }
-
-    fn bytes(&self) -> usize {
-        /// What the allocator adds to each block, about.
-        const OVERHEAD: usize = 16;
-        size_of::<Self>() + OVERHEAD + with_labels!(&self.labels, labels => size_of_val(&**labels))
     }
 }
 
@@ -101,13 +97,11 @@ impl Snapshot {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Snapshots {
     moments: Vec<Arc<[Snapshot]>>,
-    bytes: usize,
 }
 
 impl Snapshots {
     /// Adds a moment, with one partition for each rung.
     pub(crate) fn push(&mut self, moment: Vec<Snapshot>) {
-        self.bytes += moment.iter().map(Snapshot::bytes).sum::<usize>();
         self.moments.push(moment.into());
     }
 
@@ -116,17 +110,9 @@ impl Snapshots {
     }
 
     /// Keeps the moments whose index `keep` accepts.
-    #[allow(dead_code)]
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {
         let mut indices = 0..;
         self.moments.retain(|_| indices.next().is_some_and(&mut keep));
-        self.bytes = self.iter().map(Snapshot::bytes).sum();
-    }
-
-    /// The memory that the partitions take, in O(1).
-    #[allow(dead_code)]
-    pub(crate) fn bytes(&self) -> usize {
-        self.bytes
     }
 
     /// The Q of each partition, in the order of [`iter`](Self::iter).
@@ -152,7 +138,7 @@ mod tests {
             let labels: Vec<u32> = compact.iter().map(|label| NODES - label).collect();
             let snapshot = Snapshot::new(&labels, 0.0);
             assert!(snapshot.to_vec() == compact);
-            assert_eq!(snapshot.bytes() / NODES as usize, width);
+            assert_eq!(with_labels!(&snapshot.labels, all => size_of_val(&all[0])), width);
         }
     }
 
@@ -165,6 +151,6 @@ mod tests {
         let whole = snapshots.clone();
         snapshots.retain(|moment| moment % 2 == 1);
         assert_eq!(snapshots.scores(), [1.0, 1.5, 3.0, 3.5]);
-        assert_eq!((whole.moments(), whole.bytes()), (4, 2 * snapshots.bytes()));
+        assert_eq!(whole.moments(), 4);
     }
 }

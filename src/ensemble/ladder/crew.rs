@@ -23,6 +23,8 @@ pub(super) struct Crew {
     pub(super) orders: Vec<(usize, usize)>,
     /// What came of those of the last sweep.
     pub(super) attempts: Vec<(usize, Option<Attempt>)>,
+    /// If the last sweep had a pass over the blocks: how many groups moved.
+    pub(super) groups_moved: Option<u32>,
 }
 
 impl Crew {
@@ -32,7 +34,7 @@ impl Crew {
             pack.set_slots(lane, target.inert.likeliest_slots(pack.community_count(lane)));
         }
         let regrower = Regrower::new(target.matrix.node_count());
-        Self { pack, regrower, random, orders: Vec::new(), attempts: Vec::new() }
+        Self { pack, regrower, random, orders: Vec::new(), attempts: Vec::new(), groups_moved: None }
     }
 
     /// Makes all moves of the sweep with this number.
@@ -40,8 +42,8 @@ impl Crew {
         let (pack, couplings) = (&mut self.pack, &target.couplings);
         pack.sweep(couplings, target.strategy.proposal);
         if let Some(pass) = turn(plan.cluster_rate, sweep as f64) {
-            let moves = pack.move_clusters(couplings, &target.blocks[pass % target.blocks.len()]);
-            if crate::ensemble::lab::knob("G", 0.0) > 0.0 && pass % 50 == 49 { eprintln!("G {:.4}", moves as f64 / 32.0 / target.matrix.node_count() as f64); }
+            let blocks = &target.blocks[pass % target.blocks.len()];
+            self.groups_moved = Some(pack.move_clusters(couplings, blocks));
         }
         for (index, lane) in self.orders.drain(..) {
             let (replica, core) = (&mut pack.replica(couplings, lane), &plan.regrowths[index].core);

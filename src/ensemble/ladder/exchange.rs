@@ -14,20 +14,20 @@ enum Trip {
 }
 
 #[derive(Default)]
-pub(super) struct Order {
+pub(crate) struct Order {
     /// The replica on each rung.
-    pub(super) replicas: Vec<usize>,
+    pub(crate) replicas: Vec<usize>,
     trips: Vec<Trip>,
 }
 
 impl Order {
-    pub(super) fn new(rungs: usize) -> Self {
+    pub(crate) fn new(rungs: usize) -> Self {
         Self { replicas: (0..rungs).collect(), trips: vec![Trip::NotStarted; rungs] }
     }
 
     /// Offers exchanges to the even and the odd pairs in turn. A replica then keeps its direction
     /// until an offer fails, and crosses the ladder in linear rather than quadratic time.
-    pub(super) fn exchange(
+    pub(crate) fn exchange(
         &mut self,
         rungs: &[Rung],
         sweep: usize,

@@ -15,14 +15,14 @@ use super::target::Target;
 use crate::partition::Partition;
 use crate::random::{Random, stream};
 use crew::{Crew, turn};
-use exchange::Order;
+pub(super) use exchange::Order;
 
 /// Sweeps between looks at whether the best Q belongs to one partition only.
 const INSPECTION_INTERVAL: usize = 8;
 /// Packs whose sweep is less work than this are not worth a thread each.
 const PARALLEL_WORK: f64 = 6e4;
 /// Half of the attempts to regrow a core are within this much in ln β of where it melts.
-const REGROWTH_SPREAD: f64 = 0.04;
+const REGROWTH_SPREAD: f64 = 0.03;
 
 pub(super) struct Ladder {
     /// Replica r is in lane r % [`LANES`] of pack r / [`LANES`].
@@ -139,6 +139,10 @@ impl Ladder {
         for (index, attempt) in self.crews.iter_mut().flat_map(|crew| crew.attempts.drain(..)) {
             self.log.meltings[index].note(attempt);
         }
+        for groups in self.crews.iter_mut().filter_map(|crew| crew.groups_moved.take()) {
+            self.log.cluster_passes += LANES as u64;
+            self.log.groups_moved += u64::from(groups);
+        }
         let score = |replica: usize| self.crews[replica / LANES].pack.scores[replica % LANES];
         self.order.exchange(&plan.rungs, self.sweeps, score, &mut self.log, &mut self.random);
     }
@@ -153,7 +157,7 @@ impl Ladder {
             }
             // Long tails reach the replicas that are far on the wrong side of its melting point.
             let angle = 2.9 * (self.random.random::<f64>() - 0.5);
-            let beta = regrowth.beta * (super::lab::knob("SPREAD", REGROWTH_SPREAD) * angle.tan()).exp();
+            let beta = regrowth.beta * (REGROWTH_SPREAD * angle.tan()).exp();
             let colder = self.by_beta.partition_point(|&rung| plan.rungs[rung].beta < beta);
             let place = colder.saturating_sub(self.random.random_range(0..2));
             let replica = self.order.replicas[self.by_beta[place.min(self.by_beta.len() - 1)]];

@@ -18,7 +18,7 @@ use super::vector::{HALVES, LANES, Lanes, WIDTH, both, exp};
 /// The chance of following a link is a whole number of parts out of this many.
 const PARTS: u32 = 64;
 /// The parts grow by this much for each T that all of a node's links are worth, up to a limit.
-const PARTS_PER_T: f64 = 3.0;
+const PARTS_PER_T: f64 = 4.0;
 const MOST_PARTS: f32 = 52.0;
 
 /// An error of this share of T is too much.
@@ -293,6 +293,7 @@ mod tests {
         for (lane, rung) in pack.rungs.iter_mut().enumerate() {
             *rung = Rung { beta: matrix.norm() * lane as f64 / 10.0, stiffness: 50.0, centre: 0.2 };
         }
+        pack.rescore(matrix);
         (0..sweeps).for_each(|_| pack.sweep(&couplings, Proposal::Linked));
         pack
     }

@@ -78,11 +78,6 @@ impl Pack {
         pack
     }
 
-    #[inline]
-    pub(crate) fn label(&self, node: usize, lane: usize) -> u32 {
-        self.labels[node][lane]
-    }
-
     pub(crate) fn labels(&self, lane: usize) -> impl ExactSizeIterator<Item = u32> + '_ {
         self.labels.iter().map(move |row| row[lane])
     }

@@ -65,6 +65,7 @@ pub(super) struct Revision {
     points: Vec<Point>,
     is_sparse: bool,
     records: Vec<Record>,
+    cluster_need: f64,
     /// Whether the round's own rungs were much worse.
     pub(super) is_needed: bool,
 }
@@ -85,7 +86,7 @@ impl Tuner {
         let curve = rungs::geometric(target, coldest, self.most_rungs);
         let pins = if target.strategy.has_plain_rungs { &self.named[..] } else { &[] };
         let points = rungs::along(&curve, &vec![1.0; curve.len() - 1], curve.len(), pins);
-        self.plan(target, &Revision { points, is_sparse: false, records: Vec::new(), is_needed: true })
+        self.plan(target, &Revision { points, is_sparse: false, records: Vec::new(), cluster_need: 1.0, is_needed: true })
     }
 
     /// The rungs that follow from what the ladders saw under `plan`.
@@ -108,7 +109,7 @@ impl Tuner {
         let lengths = rungs::lengths(target, &curve);
         let total: f64 = lengths.iter().sum();
         let is_sparse = total > WIDEST_SPACING * most as f64;
-        let wanted = if is_sparse { knob("SPARSE", 2.0) as usize * LANES } else { (total / SPACING) as usize + 1 };
+        let wanted = if is_sparse { 2 * LANES } else { (total / SPACING) as usize + 1 };
         let count = wanted.next_multiple_of(LANES).min(most);
         let is_pinned =
             target.strategy.has_plain_rungs || (is_sparse && 2 * self.named.len() <= count);
@@ -121,7 +122,9 @@ impl Tuner {
         if knob("V", 0.0) > 0.0 { eprintln!("  revise: total {total:.0} widest {widest:.1} count {count} {reasons:?} rate {:.2} regrow {:.2}", plan.cluster_rate, plan.regrowths.iter().map(|r| r.rate).sum::<f64>()); }
         if knob("V", 0.0) > 1.0 { for p in &measured { eprintln!("    {:.4} {:.4} k{:.0} sd {:.4} lad {:.4}", 2.0 / p.beta / target.matrix.norm * 0.25 * target.matrix.norm * target.matrix.norm, p.score, p.stiffness, p.variance.sqrt(), p.between_ladders.sqrt()); } }
         let is_needed = reasons.contains(&true);
-        Revision { points, is_sparse, records, is_needed }
+        let length = measured.windows(2).map(rungs::thermal_length).sum();
+        let cluster_need = effort::cluster_need(target, length, logs);
+        Revision { points, is_sparse, records, cluster_need, is_needed }
     }
 
     /// Ends a round of so many `sweeps` under `old`, and returns the plan that the ladders now have.
@@ -156,13 +159,12 @@ impl Tuner {
         let spreads = spreads(target, points);
         let mut plan = Plan {
             rungs: points.iter().map(Point::rung).collect(),
-            bin_widths: spreads.iter().map(|spread| spread / knob("BINS", BINS_PER_SPREAD)).collect(),
+            bin_widths: spreads.iter().map(|spread| spread / BINS_PER_SPREAD).collect(),
             top: target.best.modularity,
             is_sparse: *is_sparse,
             ..Plan::default()
         };
-        let length = points.windows(2).map(rungs::thermal_length).sum();
-        effort::share_out(&mut plan, target, length, &self.sites);
+        effort::share_out(&mut plan, target, revision.cluster_need, &self.sites);
         plan
     }
 }

@@ -2,7 +2,6 @@
 
 use rand::RngExt;
 
-use crate::ensemble::lab::knob;
 use crate::modularity::{ModularityMatrix, Tally, Volume};
 use crate::optimize::Coarse;
 use crate::partition::{Partition, renumber};
@@ -40,7 +39,7 @@ pub(super) fn nested_sets(
         let next = Coarse::new(level, clusters, count, &mut tally);
         let is_useful = |&at: &usize| {
             let strength: f64 = merged[at].iter().map(|&node| strengths[node as usize]).sum();
-            parts[at] > 1 && next.matrix.links.row(at).strength() <= (1.0 - knob("INSIDE", LEAST_INSIDE)) * strength
+            parts[at] > 1 && next.matrix.links.row(at).strength() <= (1.0 - LEAST_INSIDE) * strength
         };
         sets.extend((0..count).filter(is_useful).map(|at| merged[at].clone()));
         (members, coarse) = (merged, Some(next));
@@ -57,7 +56,7 @@ fn merge(
 ) -> Vec<u32> {
     let mut noise = |width: f64| 1.0 + width.exp_m1() * random.random::<f64>();
     let strengths = matrix.links.strengths().into_iter();
-    let mut order: Vec<(f64, usize)> = strengths.map(|sum| sum * noise(knob("SORT", ORDER_NOISE))).zip(0..).collect();
+    let mut order: Vec<(f64, usize)> = strengths.map(|sum| sum * noise(ORDER_NOISE)).zip(0..).collect();
     order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let mut clusters: Vec<u32> = (0..homes.len() as u32).collect();
     let mut volumes: Vec<Volume> = matrix.null.volumes().collect();

@@ -91,3 +91,23 @@ pub(super) fn spread(target: &Target, points: &[Point], index: usize) -> f64 {
     let least = (0.25 / steepest).min(target.random_deviation / 2.0);
     deviation.min(2.0 * narrowest).max(deviation / 8.0).max(least)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rungs_are_evenly_spaced_in_standard_deviations_and_hit_their_pins() {
+        // With Q = 1 − 1/β, the variance is 1/β², so the thermal length is ln β.
+        let point = |beta: f64| Point { beta, score: 1.0 - 1.0 / beta, ..Point::default() };
+        let curve: Vec<Point> = (1..=2000).map(|step| point(f64::from(step))).collect();
+        let lengths: Vec<f64> = curve.windows(2).map(thermal_length).collect();
+        let points = along(&curve, &lengths, LANES, &[]);
+        for pair in points[12..].windows(2) {
+            let step = (pair[1].beta / pair[0].beta).ln();
+            approx::assert_abs_diff_eq!(step, 2000_f64.ln() / 31.0, epsilon = 0.002);
+        }
+        let pinned = along(&curve, &lengths, LANES, &[77.7]);
+        assert!(pinned.len() == LANES && pinned.iter().any(|point| point.beta == 77.7));
+    }
+}

@@ -5,7 +5,6 @@ use rayon::prelude::*;
 
 use super::cores::{Site, sites};
 use super::nesting::nested_sets;
-use crate::ensemble::lab::knob;
 use crate::ensemble::lanes::Blocks;
 use crate::ensemble::target::Target;
 use crate::job::Monitor;
@@ -103,7 +102,7 @@ impl<'a, 'm> Setup<'a, 'm> {
             let sets = nested_sets(matrix, &guide, &mut stream(seed, 1));
             Blocks::new(&matrix.links, &target.couplings, sets.iter().map(Vec::as_slice))
         };
-        (0..affordable.clamp(fewest, knob("POOL", most as f64) as usize)).into_par_iter().with_max_len(1).map(blocks).collect()
+        (0..affordable.clamp(fewest, most)).into_par_iter().with_max_len(1).map(blocks).collect()
     }
 
     pub(super) fn sites(&self, target: &Target) -> Vec<Site> {

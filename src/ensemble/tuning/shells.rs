@@ -165,3 +165,26 @@ impl PartialEq for Layer {
 }
 
 impl Eq for Layer {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Graph, RnModularity};
+
+    #[test]
+    fn cliques_are_shells_with_barriers_and_a_path_has_none() {
+        let clique = |nodes: std::ops::Range<usize>| {
+            nodes.clone().flat_map(move |i| (nodes.start..i).map(move |j| (i, j)))
+        };
+        let path = (13..30).map(|node| (node, node + 1));
+        let graph = Graph::from_edges(clique(0..9).chain(clique(9..14)).chain([(8, 9)]).chain(path));
+        let matrix = ModularityMatrix::new(&graph.unwrap(), RnModularity { gamma: 1e-6 }).unwrap();
+        let mut found = shells(&matrix, &Partition::whole(31));
+        found.retain(|shell| shell.barrier > 0.1);
+        let sizes: Vec<usize> = found.iter().map(|shell| shell.nodes.len()).collect();
+        assert_eq!(sizes, [9, 5]);
+        // A clique of 9 has 36 links for 8 choices. Its first 5 nodes have 10 links for 4.
+        approx::assert_abs_diff_eq!(found[0].density, 4.5, epsilon = 1e-3);
+        approx::assert_abs_diff_eq!(found[0].barrier, 4.0 - 10.0 / 4.5, epsilon = 1e-3);
+    }
+}

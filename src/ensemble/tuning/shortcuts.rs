@@ -44,8 +44,8 @@ pub(super) fn lift_stragglers(ladders: &mut [Ladder], target: &Target, optima: &
         for (rung, own) in own.iter().enumerate() {
             let lead = measured.iter().fold(f64::MIN, |lead, other| other[rung].mean.max(lead));
             let lag = lead.min(optimum.modularity) - own.mean;
-            if target.best.modularity - lead < crate::ensemble::lab::knob("COLD", COLD) * target.range()
-                && (crate::ensemble::lab::knob("SDS", 2.0) * own.variance.sqrt()..OTHER_PHASE * target.range()).contains(&lag)
+            if target.best.modularity - lead < COLD * target.range()
+                && (2.0 * own.variance.sqrt()..OTHER_PHASE * target.range()).contains(&lag)
             {
                 ladder.replace(target, rung, &optimum.partition);
             }
