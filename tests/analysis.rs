@@ -3,6 +3,7 @@
 mod common;
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use common::{KITE, all_partitions, graph, random_graph, variants};
 use ndarray::Array2;
@@ -333,7 +334,7 @@ fn bad_settings_are_refused() {
 }
 
 #[test]
-fn cancelling_keeps_the_samples_and_decides_nothing() {
+fn a_run_cancelled_before_sampling_has_a_consensus_and_decides_nothing() {
     let watch = |progress: Progress| match progress.stage {
         "testing against chance" => ControlFlow::Break(()),
         _ => ControlFlow::Continue(()),
@@ -361,4 +362,93 @@ fn tables_keep_names_as_text_and_ignore_the_threads() {
     let alone = tables(1);
     assert_eq!(alone, tables(3));
     assert!(alone[1].lines().nth(1).unwrap().starts_with(r#""'=0, ""x""",0,"#));
+}
+
+#[test]
+fn null_networks_stop_once_the_answer_is_clear() {
+    let test = |graph: &Graph, threads: usize| {
+        let sampler = Sampler::new(graph, NgModularity).sweeps(1).ladders(2);
+        Analyzer::from(sampler).threads(threads).run().unwrap().significance
+    };
+    let (planted, random) =
+        (generate::planted(10, 100, 5000, 0.8, 1), generate::erdos_renyi(1000, 5000, 1));
+    let graphs = [planted.unwrap().graph, random.unwrap()];
+    let [strong, noise] = graphs.each_ref().map(|graph| test(graph, 1));
+    assert!(strong.far_beyond && strong.beats_chance() && strong.null_scores.len() == 5);
+    assert!(!noise.far_beyond && noise.p_value > 0.05 && noise.null_scores.len() < 59);
+    assert_eq!([strong, noise], graphs.each_ref().map(|graph| test(graph, 4)));
+}
+
+#[test]
+fn short_rewiring_forgets_planted_groups() {
+    let planted = generate::planted(20, 1000, 60_000, 1.0, 1).unwrap();
+    let null = null_network(&planted.graph, 1).unwrap();
+    assert_eq!(null.degrees(), planted.graph.degrees());
+    let matrix = ModularityMatrix::new(&null, NgModularity).unwrap();
+    // In a random graph, this Q is 0 ± 0.001.
+    assert!(matrix.modularity(&planted.groups).unwrap().abs() < 0.004);
+}
+
+#[test]
+fn errors_match_the_differences_from_a_long_run() {
+    let graph = generate::apollonian(4).unwrap();
+    let temperature = 0.35 / graph.edge_count() as f64;
+    let long = Sampler::new(&graph, NgModularity).sweeps(10_000).samples(1024).run().unwrap();
+    let exact = long.frequencies(temperature).unwrap().to_dense().unwrap();
+    for ladders in [2, 4] {
+        // The squares of difference ÷ error.
+        let (mut memberships, mut cohesions) = (Vec::new(), Vec::new());
+        for seed in 1..=10 {
+            let sampler = Sampler::new(&graph, NgModularity).sweeps(400).ladders(ladders);
+            let analyzer = Analyzer::from(sampler).nulls(1).temperature(temperature).seed(seed);
+            let analysis = analyzer.run().unwrap();
+            let groups = analysis.consensus.partition.communities();
+            for (index, node) in analysis.nodes.iter().enumerate() {
+                for (it, error) in node.memberships.iter().zip(&node.membership_errors) {
+                    let expected = mean_between(&exact, &[index], &groups[it.community]);
+                    memberships.push(((it.frequency - expected) / error).powi(2));
+                }
+            }
+            for (it, members) in analysis.communities.iter().zip(&groups).filter(|it| it.0.size > 1)
+            {
+                let expected = mean_between(&exact, members, members);
+                cohesions.push(((it.cohesion - expected) / it.cohesion_error).powi(2));
+            }
+        }
+        for squares in [memberships, cohesions] {
+            let ratio = (squares.iter().sum::<f64>() / squares.len() as f64).sqrt();
+            assert!((0.6..1.7).contains(&ratio), "{ratio} with {ladders} ladders");
+        }
+    }
+}
+
+#[test]
+fn a_run_settles_only_if_it_is_long_enough() {
+    let graph = generate::lattice(12).unwrap();
+    let [short, long] = [2, 1500].map(|sweeps| {
+        let sampler = Sampler::new(&graph, NgModularity).sweeps(sweeps);
+        Analyzer::from(sampler).nulls(1).run().unwrap().settling
+    });
+    assert!(!short.settled && short.shortfall > 1.0, "{short:?}");
+    assert!(long.settled && long.cohesion_error <= long.membership_error, "{long:?}");
+}
+
+#[test]
+fn a_time_limit_that_cannot_be_kept_still_gives_an_answer_and_says_so() {
+    let planted = generate::planted(10, 100, 5000, 0.9, 1).unwrap();
+    let within = |time| Analyzer::from(Sampler::new(&planted.graph, NgModularity).time(time)).run();
+    let analysis = within(Duration::from_nanos(1)).unwrap();
+    assert!(analysis.overran && analysis.evidence.iter().any(|it| it.contains("time limit")));
+    assert_eq!((analysis.verdict, analysis.distinct_communities.len()), (Verdict::Robust, 10));
+    assert!(matches!(within(Duration::ZERO), Err(Error::InvalidParameter { .. })));
+}
+
+#[test]
+fn many_isolated_nodes_leave_the_club_as_it_is() {
+    let club = generate::karate_club();
+    let (plain, padded) = (analyse(&club), analyse(&club.clone().with_node_count(500).unwrap()));
+    assert_eq!(padded.significance.null_scores[..19], plain.significance.null_scores[..19]);
+    assert_eq!(padded.consensus.partition.labels()[..34], *plain.consensus.partition.labels());
+    assert_eq!(padded.communities.len(), plain.communities.len() + 466);
+    assert_eq!(padded.hierarchy.cut(1e-9).sizes().iter().filter(|&&size| size == 1).count(), 466);
 }

@@ -224,6 +224,14 @@ fn null_networks_come_from_a_folder_and_a_bad_one_is_named() {
 }
 
 #[test]
+fn a_table_without_the_columns_of_errors_is_an_earlier_output() {
+    let folder = Folder::new();
+    folder.write("memberships.csv", "\"node\",\"community\",\"frequency\"\n\"a\",0,1\n");
+    folder.run("analyze --tables .", 0);
+    assert!(folder.read("memberships.csv").contains("frequency_error"));
+}
+
+#[test]
 fn a_table_to_which_a_column_was_added_is_the_users_own() {
     let folder = Folder::new();
     folder.run("analyze --tables out", 0);

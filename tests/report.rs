@@ -165,6 +165,7 @@ fn the_page_leads_with_the_verdict_and_needs_nothing_else() {
     let page = report::html(&CLIQUES, None).unwrap();
     let head = between(&page, "<body>", "<section")[0];
     assert!(head.contains(CLIQUES.verdict.meaning()) && head.contains(&CLIQUES.evidence[0]));
+    assert!(CLIQUES.settling.settled && page.contains(">settled</span>"));
     let links = between(&page, "href=\"", "\"");
     assert!(links.iter().all(|link| link.starts_with('#') || link.starts_with("data:")));
     assert!(!page.contains("src=") && !page.contains("url("));

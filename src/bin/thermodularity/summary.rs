@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use thermodularity::analysis::{Analysis, Grouping, Settling, Verdict, overlapping};
+use thermodularity::ensemble::Stop;
 
 use crate::output::{self, number, remainder};
 use crate::{borders, sample};
@@ -38,9 +39,10 @@ pub fn text(analysis: &Analysis) -> String {
 
 fn settling(analysis: &Analysis) -> String {
     let Settling { settled, membership_error, cohesion_error, .. } = analysis.settling;
-    let curves = match analysis.ensemble.converged {
-        true => "",
-        false => "Curves and melting points are rough; --converge-curves samples on for them.\n",
+    let curves = match (analysis.ensemble.converged, analysis.ensemble.diagnostics.stop) {
+        (true, _) => "",
+        (_, Stop::Converged) => "Melting points are rough; --converge-curves sharpens them.\n",
+        _ => "Melting points are rough.\n",
     };
     let state = format!(
         "{}, with memberships to ± {membership_error:.3} and cohesions to ± {cohesion_error:.3},",

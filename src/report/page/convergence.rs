@@ -73,7 +73,10 @@ fn curves(ensemble: &Ensemble) -> Markup {
                 "The curves are rough at " (open) " of " (ensemble.temperatures.len())
                 " temperatures, where their error bars span the runs."
             }
-            " The verdict does not depend on them. To sharpen them, ask for converged curves."
+            " The verdict does not depend on them."
+            @if ensemble.diagnostics.stop == Stop::Converged {
+                " To sharpen them, ask for converged curves."
+            }
         }
     }
 }
