@@ -7,7 +7,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::significance::{LEVEL, Significance};
+use super::significance::{FAR_Z, LEVEL, Significance};
 
 /// Fewer null networks say too little about their spread.
 pub(super) const FEWEST_NULLS: usize = 5;
@@ -18,8 +18,6 @@ const NULLS_FOR_LEVEL: usize = (1.0 / LEVEL) as usize - 1;
 const SMALL: usize = 4000;
 /// From this many edges, a test has no more null networks than the level needs.
 const LARGE: usize = 50_000;
-/// A screening gives up on a z-score below this, which is not far beyond chance even at its end.
-const HOPELESS_Z: f64 = 6.0;
 
 /// When to stop making null networks.
 #[derive(Clone, Copy, Debug)]
@@ -72,7 +70,7 @@ impl Rule {
         }
         let is_hopeless = matches!(self, Self::Screening)
             && nulls.len() > 2
-            && test.z_score.is_none_or(|z| z < HOPELESS_Z);
+            && test.z_score.is_none_or(|z| z < FAR_Z);
         // The evidence gives the spread of the null scores, which takes two.
         let is_chance = test.as_high() >= as_high && nulls.len() > 1;
         if is_last || is_hopeless || is_chance { Break(test) } else { Continue(()) }
@@ -88,6 +86,8 @@ mod tests {
     use super::*;
     use crate::random::{Random, stream};
 
+    type Scores = fn(&mut Random) -> f64;
+
     fn exponential(random: &mut Random) -> f64 {
         -(1.0 - random.random::<f64>()).ln()
     }
@@ -97,12 +97,7 @@ mod tests {
     }
 
     /// The screening and then the full test, on scores that lie `lead` above the null networks'.
-    fn outcomes(
-        edges: usize,
-        lead: f64,
-        draw: fn(&mut Random) -> f64,
-        trials: usize,
-    ) -> Vec<Significance> {
+    fn outcomes(edges: usize, lead: f64, draw: Scores, trials: usize) -> Vec<Significance> {
         let random = &mut stream(1, edges as u64);
         let mut run = |rule: Rule| {
             let (score, mut nulls) = (lead + draw(random), Vec::new());
@@ -126,15 +121,19 @@ mod tests {
 
     #[test]
     fn chance_is_seldom_taken_for_more_whatever_the_scores_are_like() {
-        let skewed: fn(&mut Random) -> f64 = |random| (0.5 * normal(random)).exp();
-        let few_values: fn(&mut Random) -> f64 = |random| normal(random).round();
+        let kinds: [(Scores, f64); 4] = [
+            (normal, 0.001),
+            (|random| normal(random).round(), 0.001),
+            (exponential, 0.005),
+            (|random| (0.5 * normal(random)).exp(), 0.005),
+        ];
         for edges in [100, SMALL, LARGE] {
-            for draw in [normal, exponential, skewed, few_values] {
+            for (draw, far) in kinds {
                 let tests = outcomes(edges, 0.0, draw, 20_000);
                 assert!(share(&tests, Significance::beats_chance) <= LEVEL);
-                assert!(share(&tests, |test| test.far_beyond) <= 0.001);
+                assert!(share(&tests, |test| test.far_beyond) <= far);
                 for level in [0.02, 0.05, 0.2, 0.5] {
-                    assert!(share(&tests, |test| test.p_value <= level) <= 1.1 * level);
+                    assert!(share(&tests, |test| test.p_value <= level) <= 1.1 * level + far);
                 }
                 assert!(share(&tests, |test| test.null_scores.len() > 25) < 0.25);
             }

@@ -8,6 +8,8 @@ pub(super) const LEAST_Z: f64 = 2.33;
 const FAR_AT_ONE_LOOK: f64 = 1e-5;
 /// which over the fewer than 100 looks of a test adds up to at most this.
 const FAR_LEVEL: f64 = 0.001;
+/// Scores may be skewed, so such a lead also has at least this z-score.
+pub(super) const FAR_Z: f64 = 10.0;
 /// Scores that differ by less than this share differ only by rounding.
 const ROUNDING: f64 = 1e-10;
 
@@ -68,7 +70,7 @@ impl Significance {
         // The lead of one more normal score has Student's distribution, whose tail this bounds.
         let (t_squared, freedom) = (z * z / (1.0 + 1.0 / count), count - 1.0);
         let tail = (1.0 + t_squared / freedom).powf(-freedom / 2.0) / 2.0;
-        let is_far = self.as_high() == 0 && tail <= FAR_AT_ONE_LOOK;
+        let is_far = self.as_high() == 0 && z >= FAR_Z && tail <= FAR_AT_ONE_LOOK;
         is_far.then(|| Self { p_value: FAR_LEVEL, far_beyond: true, ..self.clone() })
     }
 
