@@ -8,12 +8,8 @@
 use rand::RngExt;
 
 use super::math::accepts;
-use crate::modularity::ModularityMatrix;
 use crate::random::Random;
 
-/// Fewer inert nodes than this, or than there are others, are cheap to move like any node. And
-/// they would leave too few slots vacant for communities to be born.
-const FEWEST: usize = 64;
 const LONGEST_STEP: u32 = 16;
 
 /// The number of nodes that are summed out.
@@ -21,11 +17,9 @@ const LONGEST_STEP: u32 = 16;
 pub(super) struct Inert(pub(super) usize);
 
 impl Inert {
-    /// The nodes that are left to sample if the inert ones are summed out where that pays.
-    pub(super) fn others(matrix: &ModularityMatrix) -> Option<Vec<usize>> {
-        let others: Vec<usize> = (0..matrix.node_count()).filter(|&i| !matrix.is_inert(i)).collect();
-        (matrix.node_count() - others.len() >= FEWEST.max(others.len())).then_some(others)
-    }
+    /// Fewer than this, or than there are others, are cheap to move like any node. And they would
+    /// leave too few slots vacant for communities to be born.
+    pub(super) const FEWEST: usize = 64;
 
     /// The likeliest number of slots around so many communities, or 0 if no node is summed out.
     pub(super) fn likeliest_slots(self, communities: u32) -> u32 {

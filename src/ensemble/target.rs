@@ -17,15 +17,12 @@ pub(super) struct Part {
 }
 
 pub(super) fn sampled_part(whole: &ModularityMatrix, strategy: Strategy) -> Part {
-    match Inert::others(whole).filter(|_| strategy.moves_collectively) {
-        Some(nodes) => {
-            let mut matrix = whole.submatrix(&nodes, |node| nodes.binary_search(&node).ok());
-            let absent = (0..whole.node_count()).filter(|&node| whole.is_inert(node));
-            matrix.diagonal[0] += absent.map(|node| whole.diagonal[node]).sum::<f64>();
-            Part { matrix, nodes }
-        }
-        None => Part { matrix: whole.clone(), nodes: (0..whole.node_count()).collect() },
-    }
+    let pays = |(nodes, _): &(Vec<usize>, _)| {
+        strategy.moves_collectively && whole.node_count() - nodes.len() >= Inert::FEWEST
+    };
+    let all = || ((0..whole.node_count()).collect(), whole.clone());
+    let (nodes, matrix) = whole.active_part().filter(pays).unwrap_or_else(all);
+    Part { matrix, nodes }
 }
 
 /// The matrix in the forms that the moves need, and the best partition so far.

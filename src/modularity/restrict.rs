@@ -21,6 +21,18 @@ impl ModularityMatrix {
         Self { links, diagonal, null: self.null.restricted(nodes), norm: self.norm }
     }
 
+    /// If at least half of the nodes are [inert](Self::is_inert) and some are not: those others, and
+    /// a matrix on them in which each partition keeps its whole Q.
+    pub(crate) fn active_part(&self) -> Option<(Vec<usize>, Self)> {
+        let (inert, active): (Vec<usize>, Vec<usize>) =
+            (0..self.node_count()).partition(|&node| self.is_inert(node));
+        (inert.len() >= active.len() && !active.is_empty()).then(|| {
+            let mut part = self.submatrix(&active, |node| active.binary_search(&node).ok());
+            part.diagonal[0] += inert.iter().map(|&node| self.diagonal[node]).sum::<f64>();
+            (active, part)
+        })
+    }
+
     /// The weight from each node to all others.
     pub(crate) fn strengths(&self) -> impl Iterator<Item = f64> + '_ {
         (0..self.node_count()).map(|node| self.weight_to(node, |_| true))

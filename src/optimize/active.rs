@@ -12,14 +12,11 @@ pub(crate) fn maximise_active(
     seed: u64,
     monitor: &Monitor,
 ) -> ScoredPartition {
-    let nodes = matrix.node_count();
-    let active: Vec<usize> = (0..nodes).filter(|&node| !matrix.is_inert(node)).collect();
-    if active.is_empty() || 2 * active.len() >= nodes {
+    let Some((active, part)) = matrix.active_part() else {
         return maximise(matrix, effort, None, seed, monitor);
-    }
-    let part = matrix.submatrix(&active, |node| active.binary_search(&node).ok());
+    };
     let found = maximise(&part, effort, None, seed, monitor).partition;
-    let mut labels: Vec<u32> = (0..nodes as u32).collect();
+    let mut labels: Vec<u32> = (0..matrix.node_count() as u32).collect();
     for (&node, &label) in active.iter().zip(found.labels()) {
         labels[node] = active[label] as u32;
     }

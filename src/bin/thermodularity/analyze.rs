@@ -80,8 +80,9 @@ impl Analyze {
         let given = self.null_networks.as_ref().map(|it| session.loaded.counterparts(it));
         let given = given.transpose()?;
         let watcher = progress::watch()?;
+        let spent = session.reading_time();
         let analysis = session.compute(|graph, variant| {
-            let analyzer = Analyzer::from(self.length.apply(Sampler::new(graph, variant))?);
+            let analyzer = Analyzer::from(self.length.apply(Sampler::new(graph, variant), spent)?);
             let analyzer = self.temperature.into_iter().fold(analyzer, Analyzer::temperature);
             let analyzer = given.into_iter().fold(analyzer, Analyzer::null_networks);
             (self.nulls.into_iter().fold(analyzer, Analyzer::nulls))

@@ -1,5 +1,7 @@
 //! `thermodularity sample`
 
+use std::time::Duration;
+
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use thermodularity::ensemble::{Averages, Estimate, Moves, Stop};
@@ -72,8 +74,9 @@ impl Sample {
             MoveSet::All => Moves::All,
             MoveSet::Paper => Moves::Paper,
         };
+        let spent = session.reading_time();
         let ensemble = session.compute(|graph, variant| {
-            (self.length.apply(Sampler::new(graph, variant))?)
+            (self.length.apply(Sampler::new(graph, variant), spent)?)
                 .temperatures(self.temperatures.iter().copied())
                 .frequencies(!self.no_frequencies)
                 .moves(moves)
@@ -81,6 +84,9 @@ impl Sample {
                 .progress(watcher)
                 .run()
         })?;
+        if ensemble.diagnostics.stop == Stop::SetUp {
+            output::note(format_args!("note: the set-up alone took longer than --seconds allows"));
+        }
         let graph = session.graph();
         all_written([
             self.save.write(&session.loaded, &ensemble.best.partition, &[]),
@@ -90,13 +96,17 @@ impl Sample {
 }
 
 impl Length {
-    pub fn apply<'a>(&self, mut sampler: Sampler<'a>) -> thermodularity::Result<Sampler<'a>> {
+    /// `spent` is the time that the command has already taken.
+    pub fn apply<'a>(&self, mut sampler: Sampler<'a>, spent: Duration) -> thermodularity::Result<Sampler<'a>> {
         if let Some(ladders) = self.ladders {
             sampler = sampler.ladders(ladders);
         }
         Ok(match (self.sweeps, self.seconds) {
             (Some(sweeps), _) => sampler.sweeps(sweeps),
-            (_, Some(seconds)) => sampler.time(duration(seconds)?),
+            (_, Some(seconds)) => {
+                let time = duration(seconds)?;
+                sampler.time(time.saturating_sub(spent).max(time.min(Duration::from_nanos(1))))
+            }
             _ => sampler.effort(self.effort.unwrap_or(1.0)),
         })
     }
