@@ -141,13 +141,9 @@ impl Run {
         let measured = self.round.measurements(&self.ladders);
         if super::lab::knob("V", 0.0) > 0.0 { eprint!("{} of {} ", sweeps, self.budget.sweeps); }
         let revision = self.tuner.revise(&self.target, measured.plan, &measured.logs);
-        let gain = self.target.best.modularity - measured.plan.top;
-        // Where replicas reach the best partition, the entropy is tied to it.
-        let is_outdated = gain > 0.0 && measured.logs.iter().any(|log| log.best_visits != [0, 0]);
         let is_fit = sweeps >= super::lab::knob("TRUST", 0.0) as usize && !revision.is_needed
-            && !is_outdated
             && (measured.plan.is_sparse || is_connected(&self.target, &measured));
-        if super::lab::knob("V", 0.0) > 0.0 { eprintln!("   fit {is_fit} outdated {is_outdated}"); }
+        if super::lab::knob("V", 0.0) > 0.0 { eprintln!("   fit {is_fit}"); }
         if is_fit && sweeps >= self.tuner.care.trusted_round(left as usize) {
             return Status::Measured;
         }

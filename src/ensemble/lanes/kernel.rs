@@ -18,7 +18,7 @@ use super::vector::{HALVES, LANES, Lanes, WIDTH, both, exp};
 /// The chance of following a link is a whole number of parts out of this many.
 const PARTS: u32 = 64;
 /// The parts grow by this much for each T that all of a node's links are worth, up to a limit.
-const PARTS_PER_T: f64 = 4.0;
+const PARTS_PER_T: f64 = 5.0;
 const MOST_PARTS: f32 = 52.0;
 
 /// An error of this share of T is too much.
@@ -48,6 +48,7 @@ struct Thermostat {
     /// volumes, and the lighter nodes that decide its place come to it instead.
     coldness: Lanes<f32>,
     gained: Lanes<f32>,
+    most: f32,
 }
 
 /// A target for each lane, and the shares of the node's links that it would leave and join.
@@ -80,13 +81,14 @@ impl Pack {
 
     fn thermostat(&self, couplings: &Couplings, proposal: Proposal) -> Thermostat {
         let (unit, mut thermostat) = (couplings.unit, Thermostat::default());
-        let follow = if proposal == Proposal::Linked { unit * crate::ensemble::lab::knob("FOLLOW", PARTS_PER_T) } else { 0.0 };
+        let follow = if proposal == Proposal::Linked { unit * { static F: std::sync::OnceLock<f64> = std::sync::OnceLock::new(); *F.get_or_init(|| crate::ensemble::lab::knob("FOLLOW", PARTS_PER_T)) } } else { 0.0 };
         for (lane, rung) in self.rungs.iter().enumerate() {
             thermostat.beta[lane] = (rung.beta_at(self.scores[lane]) * unit) as f32;
             thermostat.stiffness[lane] = (rung.stiffness * unit * unit) as f32;
             thermostat.coldness[lane] = (rung.beta * unit * couplings.volume_error / FELT) as f32;
             thermostat.following[lane] = (rung.beta * follow) as f32;
         }
+        thermostat.most = { static F: std::sync::OnceLock<f64> = std::sync::OnceLock::new(); *F.get_or_init(|| crate::ensemble::lab::knob("MOST", MOST_PARTS as f64)) } as f32;
         thermostat
     }
 
@@ -220,7 +222,7 @@ impl Pack {
         let uniform = gather(simd, &self.order, both!(|half| cells(simd, places[half], half)));
 
         let parts = both!(|half| {
-            (thermostat.following.load(simd, half) * unit.strength()).min(MOST_PARTS).floor()
+            (thermostat.following.load(simd, half) * unit.strength()).min(thermostat.most).floor()
         });
         // The link is the last whose share starts at or below the mark.
         let marks = both!(|half| {

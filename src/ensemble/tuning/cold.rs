@@ -12,6 +12,8 @@ const DEEP_COLD: f64 = 20.0;
 const NEARLY_FROZEN: f64 = 0.01;
 /// However hot the temperatures that the user names, the ladder gets this near to the best Q.
 const THAWED: f64 = 0.08;
+/// A replica is often in the best partition if it is fewer T below it on average.
+pub(super) const AT_TOP: f64 = 2.0;
 
 /// The β down to which the first round looks. `named` are those that the user asks for.
 pub(super) fn scouted_end(target: &Target, gaps: Gaps, named: &[f64]) -> f64 {
@@ -54,7 +56,7 @@ pub(super) fn end(target: &Target, gaps: Gaps, curve: &[Point], named: &[f64]) -
         .min(furthest(target))
         .max(named_end.unwrap_or(gaps.frozen_beta));
     // Reaching the best partition anchors the entropy, so it is worth a few more rungs.
-    let is_top = |point: &&Point| point.beta * deficit(point) * target.range() < 2.0;
+    let is_top = |point: &&Point| point.beta * deficit(point) * target.range() < AT_TOP;
     let top =
         curve[thawed..].iter().find(is_top).map_or(f64::INFINITY, |point| point.beta);
     if top < 4.0 * end { end.max(top) } else { end }

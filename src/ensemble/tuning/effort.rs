@@ -26,7 +26,7 @@ pub(super) fn cluster_need(target: &Target, length: f64, logs: &[&Log]) -> f64 {
     let groups: u64 = logs.iter().map(|log| log.groups_moved).sum();
     let offers = passes as f64 * target.matrix.node_count() as f64;
     let mobility = if passes > 0 { groups as f64 / offers / MOBILE } else { 1.0 };
-    (length / LONG_LADDER).powi(2).min(mobility).clamp(LEAST_NEED, 1.0)
+    (length / LONG_LADDER).powi(2).min(mobility).clamp(knob("NEED", LEAST_NEED), 1.0)
 }
 
 /// Fills in the moves of a plan.

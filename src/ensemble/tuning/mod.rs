@@ -109,7 +109,7 @@ impl Tuner {
         let lengths = rungs::lengths(target, &curve);
         let total: f64 = lengths.iter().sum();
         let is_sparse = total > WIDEST_SPACING * most as f64;
-        let wanted = if is_sparse { 2 * LANES } else { (total / SPACING) as usize + 1 };
+        let wanted = if is_sparse { 2 * LANES } else { (total / knob("SPACING", SPACING)) as usize + 1 };
         let count = wanted.next_multiple_of(LANES).min(most);
         let is_pinned =
             target.strategy.has_plain_rungs || (is_sparse && 2 * self.named.len() <= count);
@@ -118,7 +118,10 @@ impl Tuner {
         let widest = measured.windows(2).map(rungs::thermal_length).fold(0.0, f64::max);
         let is_too_soft =
             |(old, new): (&Point, &Point)| new.stiffness > MISFIT * old.stiffness.max(0.25 / old.variance);
-        let reasons = [widest > MISFIT * SPACING.max(total / count as f64), cold_end > MISFIT * plan.coldest_beta(), measured.iter().zip(&curve[..curve.len() - 1]).skip(1).any(is_too_soft)];
+        // Where replicas rest in the best partition, bins narrow towards it and the entropy is tied to it.
+        let deficit = target.best.modularity - measured[measured.len() - 1].score;
+        let is_outdated = target.best.modularity > plan.top + plan.resolution() && plan.coldest_beta() * deficit < cold::AT_TOP;
+        let reasons = [is_outdated, widest > MISFIT * SPACING.max(total / count as f64), cold_end > MISFIT * plan.coldest_beta(), measured.iter().zip(&curve[..curve.len() - 1]).skip(1).any(is_too_soft)];
         if knob("V", 0.0) > 0.0 { eprintln!("  revise: total {total:.0} widest {widest:.1} count {count} {reasons:?} rate {:.2} regrow {:.2}", plan.cluster_rate, plan.regrowths.iter().map(|r| r.rate).sum::<f64>()); }
         if knob("V", 0.0) > 1.0 { for p in &measured { eprintln!("    {:.4} {:.4} k{:.0} sd {:.4} lad {:.4}", 2.0 / p.beta / target.matrix.norm * 0.25 * target.matrix.norm * target.matrix.norm, p.score, p.stiffness, p.variance.sqrt(), p.between_ladders.sqrt()); } }
         let is_needed = reasons.contains(&true);

@@ -18,10 +18,12 @@ const MARGIN: f64 = 2.2;
 /// A rung cannot measure a slope above its own stiffness, so one near it may be far higher.
 const SATURATED: f64 = 0.5;
 const SATURATED_MARGIN: f64 = 4.0;
-/// Ladders are stuck if their disagreement makes this share of a rung's variance.
-const STUCK: f64 = 0.4;
-/// The share of its stiffness that a rung keeps. It relaxes slowly, as a barrier may be hidden by
-/// the very stiffness that removes it, unless the curve clearly rises or rungs are in short supply.
+/// As multiples of the variance that its thermostat alone would allow a rung: the disagreement of
+/// ladders that are stuck, and a variance that is more than noise.
+const STUCK: f64 = 1.0;
+const CLEARLY_WIDE: f64 = 1.5;
+/// The share of its stiffness that a rung keeps. It relaxes slowly where the curve bends back, as
+/// that slope is rough, unless rungs are in short supply.
 const SLOW_RELAXATION: f64 = 0.85;
 const FAST_RELAXATION: f64 = 0.45;
 /// In this top share of the range of Q, ladders differ because they sit in different optima.
@@ -46,8 +48,8 @@ pub(super) fn stiffen(target: &Target, gaps: Gaps, curve: &mut [Point], most_run
         let slope = slope(target, gaps, curve, index);
         let margin = if slope > SATURATED * point.stiffness { SATURATED_MARGIN } else { MARGIN };
         let relaxed = match point.stiffness {
-            _ if is_scouted => stiffness_for(FIRST_WIDTHS.min(most_widths / 3.0)),
-            stiffness if is_crowded || slope < -stiffness / 2.0 => stiffness * FAST_RELAXATION,
+            _ if is_scouted => stiffness_for(crate::ensemble::lab::knob("FIRST", FIRST_WIDTHS).min(most_widths / 3.0)),
+            stiffness if is_crowded || slope <= 0.0 => stiffness * FAST_RELAXATION,
             stiffness => stiffness * SLOW_RELAXATION,
         };
         let most = stiffness_for(3.0 * most_rungs as f64).max(8.0 * point.beta / target.range());
@@ -72,10 +74,13 @@ fn slope(target: &Target, gaps: Gaps, curve: &[Point], index: usize) -> f64 {
         return 0.0;
     }
     let glassy = if deficit < GLASSY * target.range() { point.between_ladders } else { 0.0 };
-    let own = point.stiffness - 1.0 / (point.variance - glassy).max(0.0);
+    let width = (point.variance - glassy) * point.stiffness;
     // Ladders that are stuck in two phases show the gap between them, not how high the barrier is.
-    let is_stuck = own > 0.0 && point.between_ladders - glassy > STUCK * point.variance;
-    let own = if is_stuck { point.stiffness } else { own };
+    let own = match width {
+        _ if (point.between_ladders - glassy) * point.stiffness > STUCK => point.stiffness,
+        CLEARLY_WIDE.. => point.stiffness * (1.0 - 1.0 / width),
+        _ => 0.0,
+    };
     let descent = |pair: &[Point]| {
         let rise = pair[1].score - pair[0].score;
         let spread = pair[0].variance.max(pair[1].variance).sqrt().max(1e-7 * target.range());
