@@ -48,7 +48,6 @@ struct Thermostat {
     /// volumes, and the lighter nodes that decide its place come to it instead.
     coldness: Lanes<f32>,
     gained: Lanes<f32>,
-    most: f32,
 }
 
 /// A target for each lane, and the shares of the node's links that it would leave and join.
@@ -81,14 +80,13 @@ impl Pack {
 
     fn thermostat(&self, couplings: &Couplings, proposal: Proposal) -> Thermostat {
         let (unit, mut thermostat) = (couplings.unit, Thermostat::default());
-        let follow = if proposal == Proposal::Linked { unit * { static F: std::sync::OnceLock<f64> = std::sync::OnceLock::new(); *F.get_or_init(|| crate::ensemble::lab::knob("FOLLOW", PARTS_PER_T)) } } else { 0.0 };
+        let follow = if proposal == Proposal::Linked { unit * PARTS_PER_T } else { 0.0 };
         for (lane, rung) in self.rungs.iter().enumerate() {
             thermostat.beta[lane] = (rung.beta_at(self.scores[lane]) * unit) as f32;
             thermostat.stiffness[lane] = (rung.stiffness * unit * unit) as f32;
             thermostat.coldness[lane] = (rung.beta * unit * couplings.volume_error / FELT) as f32;
             thermostat.following[lane] = (rung.beta * follow) as f32;
         }
-        thermostat.most = { static F: std::sync::OnceLock<f64> = std::sync::OnceLock::new(); *F.get_or_init(|| crate::ensemble::lab::knob("MOST", MOST_PARTS as f64)) } as f32;
         thermostat
     }
 
@@ -222,7 +220,7 @@ impl Pack {
         let uniform = gather(simd, &self.order, both!(|half| cells(simd, places[half], half)));
 
         let parts = both!(|half| {
-            (thermostat.following.load(simd, half) * unit.strength()).min(thermostat.most).floor()
+            (thermostat.following.load(simd, half) * unit.strength()).min(MOST_PARTS).floor()
         });
         // The link is the last whose share starts at or below the mark.
         let marks = both!(|half| {

@@ -1,7 +1,6 @@
 //! How much work goes to each kind of collective move.
 
 use super::cores::{Site, cores};
-use crate::ensemble::lab::knob;
 use crate::ensemble::lanes::{LANES, sweep_work};
 use crate::ensemble::plan::{Plan, Regrowth};
 use crate::ensemble::record::Log;
@@ -16,7 +15,7 @@ const REGROWTH_SHARE: f64 = 0.4;
 const LONG_LADDER: f64 = 90.0;
 /// They also get it only if a pass moves this many groups for each node, as in sparse networks.
 const MOBILE: f64 = 0.008;
-const LEAST_NEED: f64 = 0.08;
+const LEAST_NEED: f64 = 0.04;
 /// The work of recording and exchanging the replicas of one pack.
 const BOOKKEEPING: f64 = 1000.0;
 
@@ -26,7 +25,7 @@ pub(super) fn cluster_need(target: &Target, length: f64, logs: &[&Log]) -> f64 {
     let groups: u64 = logs.iter().map(|log| log.groups_moved).sum();
     let offers = passes as f64 * target.matrix.node_count() as f64;
     let mobility = if passes > 0 { groups as f64 / offers / MOBILE } else { 1.0 };
-    (length / LONG_LADDER).powi(2).min(mobility).clamp(knob("NEED", LEAST_NEED), 1.0)
+    (length / LONG_LADDER).powi(2).min(mobility).clamp(LEAST_NEED, 1.0)
 }
 
 /// Fills in the moves of a plan.
@@ -43,7 +42,7 @@ pub(super) fn share_out(
 
     let cores = cores(&target.matrix, sites);
     let wanted: f64 = cores.iter().zip(sites).map(|(core, site)| site.record.effort() * work(target, core)).sum();
-    let rate = (knob("REGROW", REGROWTH_SHARE) * packs * single / wanted.max(1.0)).min(1.0);
+    let rate = (REGROWTH_SHARE * packs * single / wanted.max(1.0)).min(1.0);
     let regrowth =
         |(core, site): (Core, &Site)| Regrowth { core, beta: site.record.beta, rate: rate * site.record.effort() };
     plan.regrowths = cores.into_iter().zip(sites).map(regrowth).collect();

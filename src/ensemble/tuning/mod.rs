@@ -109,7 +109,7 @@ impl Tuner {
         let lengths = rungs::lengths(target, &curve);
         let total: f64 = lengths.iter().sum();
         let is_sparse = total > WIDEST_SPACING * most as f64;
-        let wanted = if is_sparse { 2 * LANES } else { (total / knob("SPACING", SPACING)) as usize + 1 };
+        let wanted = if is_sparse { 2 * LANES } else { (total / SPACING) as usize + 1 };
         let count = wanted.next_multiple_of(LANES).min(most);
         let is_pinned =
             target.strategy.has_plain_rungs || (is_sparse && 2 * self.named.len() <= count);

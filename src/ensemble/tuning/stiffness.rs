@@ -12,7 +12,10 @@ use crate::ensemble::target::Target;
 
 /// The first and the least stiffness, as the number of standard deviations in the range of Q.
 const FIRST_WIDTHS: f64 = 24.0;
-const LEAST_WIDTHS: f64 = 2.0;
+const LEAST_WIDTHS: f64 = 3.0;
+/// Rungs start stiff only if the first round shows phases: ladders that are far apart, or a step of
+/// this share of the range between two temperatures.
+const JUMP: f64 = 0.5;
 /// The stiffness is this multiple of the slope that was measured.
 const MARGIN: f64 = 2.2;
 /// A rung cannot measure a slope above its own stiffness, so one near it may be far higher.
@@ -32,6 +35,8 @@ const GLASSY: f64 = 0.15;
 /// A soft rung next to a barrier would reach across it, so widths grow at most this fast with Q.
 const WIDENING: f64 = 0.15;
 
+/// The first round sees only the fast part of a variance, which is about this share of it.
+const SOFT: f64 = 0.25;
 /// A core leaps on the rungs within this much in ln β of where it melts.
 const NEAR_MELTING: f64 = 0.1;
 
@@ -43,12 +48,17 @@ pub(super) fn stiffen(target: &Target, gaps: Gaps, curve: &mut [Point], most_run
     // between the few values that Q can take.
     let most_widths = (target.log_count / 2.5).max(LEAST_WIDTHS);
     let is_scouted = curve.iter().all(|point| point.stiffness == 0.0);
+    let is_sharp = |pair: &[Point]| {
+        let gap = 2.0 * pair[1].between_ladders.sqrt();
+        gap > GLASSY * target.range() || pair[1].score - pair[0].score > JUMP * target.range()
+    };
+    let first_widths = if curve.windows(2).any(is_sharp) { FIRST_WIDTHS } else { 0.0 };
     let stiffness = |index: usize| {
         let point = &curve[index];
         let slope = slope(target, gaps, curve, index);
         let margin = if slope > SATURATED * point.stiffness { SATURATED_MARGIN } else { MARGIN };
         let relaxed = match point.stiffness {
-            _ if is_scouted => stiffness_for(crate::ensemble::lab::knob("FIRST", FIRST_WIDTHS).min(most_widths / 3.0)),
+            _ if is_scouted => stiffness_for(first_widths.min(most_widths / 3.0)),
             stiffness if is_crowded || slope <= 0.0 => stiffness * FAST_RELAXATION,
             stiffness => stiffness * SLOW_RELAXATION,
         };
@@ -115,6 +125,6 @@ pub(super) fn limit(curve: &mut [Point], softness: &[Softness], records: &[Recor
         let variance = around.iter().map(|soft| soft.variance).reduce(f64::min).unwrap_or(0.0);
         let is_near = |record: &&Record| (record.beta / point.beta).ln().abs() < NEAR_MELTING;
         let leap = records.iter().filter(is_near).filter_map(|near| near.bridged).fold(0.0, f64::max);
-        point.stiffness = point.stiffness.min(crate::ensemble::lab::knob("SOFT", 0.25) / variance).min(2.0 / (leap * leap));
+        point.stiffness = point.stiffness.min(SOFT / variance).min(2.0 / (leap * leap));
     }
 }
