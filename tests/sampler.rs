@@ -232,7 +232,8 @@ fn the_highest_peak_is_found_far_below_a_heavy_edge() {
 fn light_edges_are_resolved_beside_a_very_heavy_one() {
     for weight in [1e5, 1e8] {
         let (graph, temperature) = (lopsided(weight), 1.0 / weight);
-        let ensemble = Sampler::new(&graph, NgModularity).temperatures([temperature]).run().unwrap();
+        let ensemble =
+            Sampler::new(&graph, NgModularity).temperatures([temperature]).run().unwrap();
         let exact = exact_averages(&graph, NgModularity, temperature).unwrap().heat_capacity;
         let found = ensemble.temperatures[0].heat_capacity;
         assert!(found.error < 0.1 && (found.value - exact).abs() < 4.0 * found.error, "{found}");
@@ -361,10 +362,7 @@ fn a_graph_too_large_for_overlap_is_integrated() {
     // fewer than ln Bell(3,000) ways to.
     assert_abs_diff_eq!(hot.entropy.value, 123_827.3, epsilon = 1.0);
     assert!(hot.modularity.value.abs() < 1e-3 && hot.converged);
-    assert!(
-        cold.modularity.value > 0.99 && cold.entropy.value < 15_900.0,
-        "{cold:?}"
-    );
+    assert!(cold.modularity.value > 0.99 && cold.entropy.value < 15_900.0, "{cold:?}");
 }
 
 #[test]

@@ -152,9 +152,7 @@ impl<'a> Analyzer<'a> {
             check_positive("the number of null networks", nulls as f64)?;
             check_limit("the number of null networks", nulls, MOST_NULLS, "ask for fewer")?;
         }
-        let seconds = self.sampler.time_limit().map(|time| time.as_secs_f64());
-        seconds.map(|seconds| check_positive("the time in seconds", seconds)).transpose()?;
-        Ok(())
+        self.sampler.check()
     }
 
     fn analyse(mut self, timetable: Timetable) -> Result<Analysis> {
@@ -236,7 +234,11 @@ impl<'a> Analyzer<'a> {
 
 /// Samples for the time that is left. A run that is cancelled before it has any samples still gets
 /// a few, so that it has a result.
-fn sample(mut sampler: Sampler, goal: Goal, timetable: Timetable) -> Result<(ModularityMatrix, Ensemble)> {
+fn sample(
+    mut sampler: Sampler,
+    goal: Goal,
+    timetable: Timetable,
+) -> Result<(ModularityMatrix, Ensemble)> {
     if let Some(time) = timetable.sampling_time(sampler.graph.node_count()) {
         sampler = sampler.time(time);
     }

@@ -58,7 +58,6 @@ pub(super) fn run(
         if status == Status::Cancelled {
             break (ensemble, Stop::Cancelled);
         }
-        if super::lab::knob("V", 0.0) > 0.0 { eprintln!("assessed {} of {}: open {} tc {:?} rough {roughness:.1} {:.1}s", run.measured_sweeps(), run.budget.sweeps, ensemble.temperatures.iter().filter(|t| !t.converged).count(), ensemble.critical_temperature.map(|t| t.error / t.value), start.elapsed().as_secs_f64()); }
         // Polishing is not begun unless it could end within its share.
         let polished_at = run.budget.fraction(0.0, 0.0) * roughness * roughness;
         let is_reached = match goal {
@@ -76,6 +75,6 @@ pub(super) fn run(
     let sweeps = run.budget.sweeps;
     drop(run);
     ensemble.diagnostics = Diagnostics { stop, seed, sweeps, ..ensemble.diagnostics };
-    ensemble.add_lambda2(monitor, deadline)?;
+    ensemble.add_lambda2(monitor, deadline);
     Ok(ensemble)
 }

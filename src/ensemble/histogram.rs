@@ -104,7 +104,8 @@ impl Histogram {
         *if distance == 0.0 {
             &mut self.top
         } else if (0.0..NEAR_TOP).contains(&distance) {
-            self.near_top.bin((distance.to_bits() >> (f64::MANTISSA_DIGITS - 1 - OCTAVE_BITS)) as isize)
+            self.near_top
+                .bin((distance.to_bits() >> (f64::MANTISSA_DIGITS - 1 - OCTAVE_BITS)) as isize)
         } else {
             let position = ((sample.origin - centre) / width).clamp(-REACH, REACH);
             self.even.bin((position + REACH) as isize - REACH as isize)

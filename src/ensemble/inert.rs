@@ -43,7 +43,8 @@ impl Inert {
 
     /// The log of the weight of `more` slots over that of `fewer`.
     fn log_ratio(self, communities: u32, fewer: u32, more: u32) -> f64 {
-        let factorial: f64 = (fewer..more).map(|slots| f64::from(slots + 1 - communities)).product();
+        let factorial: f64 =
+            (fewer..more).map(|slots| f64::from(slots + 1 - communities)).product();
         self.0 as f64 * (f64::from(more) / f64::from(fewer)).ln() - factorial.ln()
     }
 
@@ -52,6 +53,7 @@ impl Inert {
         if self.0 == 0 {
             return 0.0;
         }
-        f64::from(slots - communities) * -(self.0 as f64 * (-1.0 / f64::from(slots)).ln_1p()).exp_m1()
+        f64::from(slots - communities)
+            * -(self.0 as f64 * (-1.0 / f64::from(slots)).ln_1p()).exp_m1()
     }
 }

@@ -64,8 +64,9 @@ impl Exact {
         all.sort_by(|a, b| a.labels().cmp(b.labels()));
         all.dedup();
         assert_eq!(all.len(), 203);
-        let weight =
-            |one: &Partition| copies(one.community_count()) * rung.log_weight(matrix.score(one)).exp();
+        let weight = |one: &Partition| {
+            copies(one.community_count()) * rung.log_weight(matrix.score(one)).exp()
+        };
         let total: f64 = all.iter().map(weight).sum();
         Self(all.iter().map(|one| (one.clone(), weight(one) / total)).collect())
     }
@@ -108,8 +109,12 @@ enum Move {
     Regrowth,
 }
 
-const MOVES: [Move; 4] =
-    [Move::Single(Proposal::Linked), Move::Single(Proposal::Uniform), Move::Cluster, Move::Regrowth];
+const MOVES: [Move; 4] = [
+    Move::Single(Proposal::Linked),
+    Move::Single(Proposal::Uniform),
+    Move::Cluster,
+    Move::Regrowth,
+];
 
 /// The weights of 0, 1, 2… vacant slots beside so many communities, for so many inert nodes.
 fn vacancies(communities: usize, inert: Inert) -> impl Iterator<Item = f64> {

@@ -1,15 +1,17 @@
 //! The ensemble of all partitions, each with weight exp(Q/T). See [`Sampler`].
 //!
 //! A *ladder* has one replica on each of its *rungs*, from random partitions to frozen ones.
-//! Replicas move nodes side by side in SIMD lanes, regroup whole communities one at a time, and
-//! exchange rungs. Rounds of tuning place the rungs. The last round's histograms of Q give the
+//! Replicas move nodes and clusters side by side in SIMD lanes, regrow dense cores one at a time,
+//! and exchange rungs. Rounds of tuning place the rungs. The last round's histograms of Q give the
 //! number of partitions at each Q, and with it the averages at any temperature. Ladders that
 //! started hot and cold give the error bars.
 //!
 //! `docs/sampler.md` has the whole method, and its limits.
 
 mod assess;
+mod connection;
 mod estimate;
+mod evidence;
 mod exact;
 mod frequency;
 mod goal;
@@ -17,8 +19,6 @@ mod histogram;
 mod inert;
 #[cfg(test)]
 mod invariance;
-#[allow(missing_docs)]
-pub mod lab;
 mod ladder;
 mod lanes;
 mod math;
@@ -36,9 +36,10 @@ mod target;
 mod tuning;
 
 pub use estimate::{Distribution, Estimate, Peak};
+pub use evidence::Averages;
 pub use exact::{ExactAverages, exact_averages};
 pub use frequency::Frequencies;
 pub(crate) use goal::Goal;
-pub use result::{Averages, Diagnostics, Ensemble, Stop};
+pub use result::{Diagnostics, Ensemble, Stop};
 pub use sampler::Sampler;
 pub use strategy::Moves;

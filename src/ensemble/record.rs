@@ -73,7 +73,9 @@ pub(super) struct Balance {
 impl Melting {
     pub(super) fn note(&mut self, attempt: Option<Attempt>) {
         self.attempts += 1.0;
-        let Some(Attempt { was_frozen, latent, log_odds, beta, accepted }) = attempt else { return };
+        let Some(Attempt { was_frozen, latent, log_odds, beta, accepted }) = attempt else {
+            return;
+        };
         self.accepted += f64::from(accepted);
         if log_odds.abs() < latent * beta / 2.0 {
             let weight = 1.0 / (1.0 + (log_odds / TELLING_ODDS).powi(2));

@@ -1,10 +1,15 @@
 //! What a run returns.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::estimate::{Curves, Distribution, Estimate, Peak};
-use super::frequency::{Frequencies, Store};
+use rayon::prelude::*;
+
+use super::estimate::{Distribution, Estimate, Peak};
+use super::evidence::{Averages, Evidence};
+use super::frequency::Frequencies;
 use crate::error::{Error, Result};
+use crate::job::{Deadline, Monitor};
 use crate::partition::ScoredPartition;
 
 /// The thermodynamics of a network's partitions, from [`Sampler`](super::Sampler).
@@ -31,36 +36,6 @@ pub struct Ensemble {
     pub diagnostics: Diagnostics,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) evidence: Arc<Evidence>,
-}
-
-/// The averages at one temperature.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct Averages {
-    /// T, at which a partition weighs exp(Q/T).
-    pub temperature: f64,
-    /// ⟨Q⟩
-    pub modularity: Estimate,
-    /// C = Var(Q)/T² = −d⟨Q⟩/dT
-    pub heat_capacity: Estimate,
-    /// ln Z − ⟨Q⟩/T, which runs from 0 for a single partition to ln Bell(n) for all.
-    pub entropy: Estimate,
-    /// −T·ln Z
-    pub free_energy: Estimate,
-    /// The mean number of communities.
-    pub communities: Estimate,
-    /// ⟨n / number of communities⟩
-    pub community_size: Estimate,
-    /// See [`Frequencies::lambda2`]. It is `None` if frequencies were switched off or interrupted.
-    pub lambda2: Option<Estimate>,
-    /// The number of independent samples that would give ⟨Q⟩ the same error.
-    pub effective_samples: f64,
-    /// √(1 + the variance of ⟨Q⟩ between ladders / Var(Q)), which is 1 if they agree.
-    pub r_hat: f64,
-    /// Whether ladders started hot and cold agree, on ⟨Q⟩ to the target precision and on the
-    /// frequencies of the edges. If not, the error bars span their disagreement.
-    pub converged: bool,
 }
 
 /// How a run went. Counts other than `sweeps` cover the round that was measured.
@@ -104,23 +79,6 @@ pub enum Stop {
     Cancelled,
 }
 
-/// What estimates at any temperature are made from.
-pub(super) struct Evidence {
-    pub(super) curves: Curves,
-    pub(super) store: Option<Store>,
-    /// The β of the coldest rung.
-    pub(super) coldest: f64,
-    /// The Q of the best partition, which no average can exceed.
-    pub(super) ceiling: f64,
-    /// The entropy of all partitions.
-    pub(super) log_count: f64,
-    /// The standard error of ⟨Q⟩ that counts as converged.
-    pub(super) tolerance: f64,
-    pub(super) samples: f64,
-    /// Whether the round was long enough, and its rungs close enough, to judge its own errors.
-    pub(super) is_sound: bool,
-}
-
 impl Ensemble {
     /// The lowest temperature that the run covers. It covers all higher ones.
     pub fn lowest_temperature(&self) -> f64 {
@@ -153,6 +111,23 @@ impl Ensemble {
             reason: "the run was told to keep no partitions".into(),
         })?;
         Ok(store.draw(&self.evidence.curves, self.beta(temperature)?))
+    }
+
+    /// Fills in λ₂ at the reported temperatures, or at as many as there is time for.
+    pub(super) fn add_lambda2(&mut self, monitor: &Monitor, deadline: Deadline) {
+        let Some(store) = &self.evidence.store else { return };
+        let (curves, count) = (&self.evidence.curves, self.temperatures.len() as f64);
+        let started = AtomicU32::new(0);
+        self.temperatures.par_iter_mut().with_max_len(1).for_each(|averages| {
+            let done = f64::from(started.fetch_add(1, Ordering::Relaxed)) / count;
+            let proceed = || monitor.proceed("measuring λ₂", done) && !deadline.has_passed();
+            averages.lambda2 =
+                store.draw(curves, 1.0 / averages.temperature).lambda2_while(&proceed);
+            // Ladders that rest in different optima show the λ₂ of those, not of the ensemble.
+            if let Some(lambda2) = averages.lambda2.as_mut().filter(|_| !averages.converged) {
+                lambda2.error = lambda2.error.max(lambda2.value.min(1.0 - lambda2.value) / 2.0);
+            }
+        });
     }
 
     fn beta(&self, temperature: f64) -> Result<f64> {

@@ -35,7 +35,12 @@ pub(super) struct Measurements<'a> {
 impl Round {
     /// A round that is ready to be judged after about so many `sweeps`, and may go on for all that
     /// are `left`.
-    pub(super) fn new(plan: Plan, [sweeps, left]: [usize; 2], ladders: usize, most_moments: usize) -> Self {
+    pub(super) fn new(
+        plan: Plan,
+        [sweeps, left]: [usize; 2],
+        ladders: usize,
+        most_moments: usize,
+    ) -> Self {
         let least_blocks = BLOCKS.div_ceil(ladders).max(2);
         let block_length = sweeps.div_ceil(least_blocks).min(left / least_blocks).max(1);
         // Doubling should lead to the stride that keeps as many moments as there is room for.
@@ -43,7 +48,15 @@ impl Round {
         while stride >= 2 * SNAPSHOT_INTERVAL {
             stride = stride.div_ceil(2);
         }
-        Self { plan, block_length, lengths: Vec::new(), dropped: 0, least_blocks, stride, most_moments }
+        Self {
+            plan,
+            block_length,
+            lengths: Vec::new(),
+            dropped: 0,
+            least_blocks,
+            stride,
+            most_moments,
+        }
     }
 
     /// The sweeps in the blocks that are kept.
@@ -72,9 +85,13 @@ impl Round {
             self.merge_blocks(ladders);
         }
         let (start, now) = (self.dropped, self.dropped + self.sweeps());
-        while (now + sweeps).div_ceil(self.stride) - start.div_ceil(self.stride) > self.most_moments.max(1) {
+        while (now + sweeps).div_ceil(self.stride) - start.div_ceil(self.stride)
+            > self.most_moments.max(1)
+        {
             let first = start.div_ceil(self.stride);
-            ladders.iter_mut().for_each(|ladder| ladder.snapshots.retain(|at| (first + at) % 2 == 0));
+            ladders
+                .iter_mut()
+                .for_each(|ladder| ladder.snapshots.retain(|at| (first + at) % 2 == 0));
             self.stride *= 2;
         }
         let (stride, keeps) = (self.stride, self.most_moments > 0);

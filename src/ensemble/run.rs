@@ -9,7 +9,8 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::assess::{Assessment, assess, is_connected};
+use super::assess::{Assessment, assess};
+use super::connection::is_connected;
 use super::frequency::Snapshots;
 use super::ladder::Ladder;
 use super::lanes::sweep_work;
@@ -29,6 +30,8 @@ use crate::random::stream;
 const STAGE: &str = "sampling";
 /// The sweeps of the first round. Each further one starts with half as many again as the last had.
 const FIRST_ROUND: usize = 12;
+/// A plan is fit only if replicas have crossed each level of Q this often.
+const CROSSINGS: usize = 6;
 /// A new plan is worth its cost only while this share of the budget is unspent.
 const REPLANNING: f64 = 0.6;
 /// Replicas settle on new rungs for an eighth of a round's first sweeps, but at most this many.
@@ -81,7 +84,8 @@ impl Run {
         let mut budget = Budget::new(settings.limit, start, sweep_work, care, effort);
         let work = budget.total(2.0 * count as f64 * sweep_work);
         let setup = Setup::new(&part.matrix, work, seed, monitor);
-        let (mut optima, work) = setup.optima(&part.matrix, count * usize::from(strategy.takes_shortcuts));
+        let (mut optima, work) =
+            setup.optima(&part.matrix, count * usize::from(strategy.takes_shortcuts));
         budget.charge(work);
         let mut target = Target::new(part, matrix.node_count(), strategy, &mut optima);
         settings.check_temperatures(target.couplings.unit)?;
@@ -139,11 +143,9 @@ impl Run {
             return Status::Measured;
         }
         let measured = self.round.measurements(&self.ladders);
-        if super::lab::knob("V", 0.0) > 0.0 { eprint!("{} of {} ", sweeps, self.budget.sweeps); }
         let revision = self.tuner.revise(&self.target, measured.plan, &measured.logs);
-        let is_fit = sweeps >= super::lab::knob("TRUST", 0.0) as usize && !revision.is_needed
-            && (measured.plan.is_sparse || is_connected(&self.target, &measured));
-        if super::lab::knob("V", 0.0) > 0.0 { eprintln!("   fit {is_fit}"); }
+        let is_fit = !revision.is_needed
+            && (measured.plan.is_sparse || is_connected(&self.target, &measured, CROSSINGS));
         if is_fit && sweeps >= self.tuner.care.trusted_round(left as usize) {
             return Status::Measured;
         }
@@ -160,7 +162,8 @@ impl Run {
         let (count, length) = (self.ladders.len(), sweeps + sweeps / 2);
         let moments = self.settings.moments(&self.target, count * plan.rungs.len());
         let left = self.budget.sweeps_left(count as f64 * plan.sweep_work);
-        let old = std::mem::replace(&mut self.round, Round::new(plan, [length, left], count, moments));
+        let old =
+            std::mem::replace(&mut self.round, Round::new(plan, [length, left], count, moments));
         self.earlier = Some(Earlier { plan: old.plan, sweeps, logs, snapshots });
 
         let settled = self.advance((length / 8).clamp(1, LONGEST_SETTLING), |_| false, monitor);
@@ -172,7 +175,9 @@ impl Run {
     /// `matrix` is the user's own.
     pub(super) fn assess(&self, matrix: &ModularityMatrix) -> Option<Assessment> {
         let measured = match &self.earlier {
-            Some(Earlier { plan, sweeps, logs, snapshots }) if *sweeps > 2 * self.round.sweeps() => {
+            Some(Earlier { plan, sweeps, logs, snapshots })
+                if *sweeps > 2 * self.round.sweeps() =>
+            {
                 let (logs, snapshots) = (logs.iter().collect(), snapshots.iter().collect());
                 Measurements { plan, sweeps: *sweeps, logs, snapshots }
             }

@@ -90,14 +90,14 @@ impl<'a> Sampler<'a> {
     }
 
     /// Sets how many partitions each ladder keeps of each rung, memory allowing, and at most one
-    /// in six sweeps. The default is 256.
+    /// in four sweeps. A run that ends before its budget may keep only half. The default is 256.
     pub fn samples(mut self, samples: usize) -> Self {
         self.settings.samples = samples;
         self
     }
 
-    /// Sets the bytes that kept partitions may take. The default is 512 MiB. Each ladder keeps at
-    /// least one of each rung, at 4 bytes a node.
+    /// Sets the bytes that kept partitions may take. The default is 16 MiB, plus 1,600 bytes a node
+    /// and 40 an edge. Each ladder keeps at least one of each rung, at 1 to 4 bytes a node.
     pub fn sample_memory(mut self, bytes: usize) -> Self {
         self.settings.memory = Some(bytes);
         self
@@ -114,6 +114,11 @@ impl<'a> Sampler<'a> {
         self.job.run(|| self.sample(Goal::Curves).map(|(_, ensemble)| ensemble))
     }
 
+    /// Refuses settings that are out of range.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.settings.check()
+    }
+
     /// The [time](Self::time) that the run is to take, if that is its budget.
     pub(crate) fn time_limit(&self) -> Option<Duration> {
         match self.settings.limit {
@@ -125,10 +130,14 @@ impl<'a> Sampler<'a> {
     /// Runs on the current threads, and also returns the matrix.
     pub(crate) fn sample(&self, goal: Goal) -> Result<(ModularityMatrix, Ensemble)> {
         let start = Instant::now();
-        self.settings.check()?;
+        self.check()?;
         let matrix = ModularityMatrix::new(&self.graph, &*self.variant)?;
-        let ensemble =
-            super::goal::run(&matrix, (&self.settings, goal), (self.job.seed, &self.job.monitor), start)?;
+        let ensemble = super::goal::run(
+            &matrix,
+            (&self.settings, goal),
+            (self.job.seed, &self.job.monitor),
+            start,
+        )?;
         Ok((matrix, ensemble))
     }
 }

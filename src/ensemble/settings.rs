@@ -92,7 +92,8 @@ impl Settings {
     pub(super) fn moments(&self, target: &Target, replicas: usize) -> usize {
         let (nodes, [fixed, per_node, per_link]) = (target.places.len(), MEMORY);
         let usual = fixed + per_node * nodes + per_link * target.matrix.links.pair_count();
-        let each = super::frequency::Snapshot::bytes_for(nodes, 1.1 * melt_communities(nodes as f64));
+        let each =
+            super::frequency::Snapshot::bytes_for(nodes, 1.1 * melt_communities(nodes as f64));
         let affordable = self.memory.unwrap_or(usual) / each / replicas;
         if self.frequencies { self.samples.min(affordable).max(1) } else { 0 }
     }

@@ -7,6 +7,8 @@ use super::strategy::Strategy;
 use crate::modularity::ModularityMatrix;
 use crate::partition::{Partition, ScoredPartition};
 
+/// The standard error of ⟨Q⟩ to reach, for a range of Q between ½ and 1. It scales with others.
+const TOLERANCE: f64 = 0.001;
 /// The place of a node that is summed out.
 pub(super) const ABSENT: u32 = u32::MAX;
 
@@ -97,6 +99,11 @@ impl Target {
     /// The communities that a node has to choose from, if so many of the sampled ones are free.
     pub(super) fn options(&self, free: f64) -> f64 {
         1.0 + melt_communities(free + self.inert.0 as f64)
+    }
+
+    /// The standard error of ⟨Q⟩ that counts as converged.
+    pub(super) fn tolerance(&self) -> f64 {
+        TOLERANCE * (2.0 * self.range()).min(1.0).max(self.range())
     }
 
     /// The distance in Q from random partitions to the best, which is the scale of all tolerances.

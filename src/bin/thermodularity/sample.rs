@@ -97,7 +97,11 @@ impl Sample {
 
 impl Length {
     /// `spent` is the time that the command has already taken.
-    pub fn apply<'a>(&self, mut sampler: Sampler<'a>, spent: Duration) -> thermodularity::Result<Sampler<'a>> {
+    pub fn apply<'a>(
+        &self,
+        mut sampler: Sampler<'a>,
+        spent: Duration,
+    ) -> thermodularity::Result<Sampler<'a>> {
         if let Some(ladders) = self.ladders {
             sampler = sampler.ladders(ladders);
         }

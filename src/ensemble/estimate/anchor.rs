@@ -71,7 +71,8 @@ fn excesses_over_bounds(
     measured: &[Moments],
     fits: &Resampled<Fit>,
 ) -> Option<Resampled<f64>> {
-    let (beta, Moments { mean, variance, .. }) = (plan.coldest_beta(), measured[measured.len() - 1]);
+    let (beta, Moments { mean, variance, .. }) =
+        (plan.coldest_beta(), measured[measured.len() - 1]);
     let partitions: Vec<&Partition> = logs.iter().filter_map(|log| log.coldest.as_ref()).collect();
     let pairs = (0..partitions.len()).flat_map(|i| (0..i).map(move |j| (i, j))).take(6);
     let shortest =

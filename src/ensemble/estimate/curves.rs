@@ -39,7 +39,8 @@ impl Curves {
                 Model::Integrated(CaloricCurve::new(rungs, &measured, target.log_count, bend))
             };
             let plain = || rungs.iter().map(|rung| rung.beta).zip(moments(ladders.iter().copied()));
-            let plain = if target.strategy.has_plain_rungs { plain().collect() } else { Vec::new() };
+            let plain =
+                if target.strategy.has_plain_rungs { plain().collect() } else { Vec::new() };
             Fit { model, plain }
         };
         let blocks = logs[0].blocks.len();

@@ -2,7 +2,7 @@
 
 use ndarray::Array1;
 
-use super::Curves;
+use super::curves::Curves;
 use crate::ensemble::histogram::Moments;
 
 const BINS: usize = 96;

@@ -4,8 +4,8 @@
 //! points, and the entropy follows from dS = −β dQ. Nothing is reweighted across a gap.
 
 use super::Mixture;
-use crate::ensemble::math::{lerp, locate};
 use crate::ensemble::histogram::Moments;
+use crate::ensemble::math::{lerp, locate};
 use crate::ensemble::rung::Rung;
 
 /// The straight pieces into which each cubic is cut.
@@ -59,7 +59,12 @@ impl CaloricCurve {
             let usual = (slope_at(&scores, hot) + slope_at(&scores, hot + 1)) / 2.0;
             let rate = |at: usize| (scores[at + 1] - scores[at]) / (betas[at + 1] - betas[at]);
             let around = [hot.saturating_sub(1), (hot + 1).min(rungs.len() - 2)].map(rate);
-            let usual = if around.iter().all(|rate| rate.is_finite() && *rate >= 0.0) && cooling > 0.0 { cooling * (around[0] + around[1]) / 2.0 } else { usual };
+            let usual =
+                if around.iter().all(|rate| rate.is_finite() && *rate >= 0.0) && cooling > 0.0 {
+                    cooling * (around[0] + around[1]) / 2.0
+                } else {
+                    usual
+                };
             let jump = (1.0 - bend) * (rise - usual).max(0.0);
             for fraction in (1..=PIECES).map(|piece| piece as f64 / PIECES as f64) {
                 let beta =

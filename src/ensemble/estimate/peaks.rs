@@ -3,8 +3,8 @@
 use super::curves::Curves;
 use super::fit::Fit;
 use super::resampled::Estimate;
-use crate::ensemble::math::{lerp, locate, running_totals};
 use crate::ensemble::histogram::Moments;
+use crate::ensemble::math::{lerp, locate, running_totals};
 
 /// Neighbouring points of the grid differ by at most this share of the range of ⟨Q⟩,
 /// and by at most this much in ln β.

@@ -1,8 +1,8 @@
 //! The number of partitions at each Q, from rungs that overlap.
 
 use super::Mixture;
-use crate::ensemble::math::{lerp, locate, log_add, running_totals};
 use crate::ensemble::histogram::{Histogram, Moments};
+use crate::ensemble::math::{lerp, locate, log_add, running_totals};
 use crate::ensemble::record::Block;
 use crate::ensemble::rung::Rung;
 

@@ -11,10 +11,8 @@ use super::held_out::HeldOut;
 use super::{Frequencies, distinct};
 use crate::ensemble::estimate::Estimate;
 use crate::error::{Error, Result};
-use crate::job::Monitor;
 use crate::random::stream;
 
-const STAGE: &str = "measuring λ₂";
 /// A candidate counts only if it is this many standard errors below 1. Chance must almost never
 /// pass for structure, though there are several candidates and the errors are themselves rough.
 const PROOF: f64 = 4.5;
@@ -46,28 +44,27 @@ impl Frequencies<'_> {
     /// # Errors
     /// None at present.
     pub fn lambda2(&self) -> Result<Estimate> {
-        self.lambda2_within(&Monitor::default(), 0.0)
+        self.lambda2_while(&|| true).ok_or(Error::Cancelled)
     }
 
-    /// `done` is the progress to report meanwhile.
-    pub(crate) fn lambda2_within(&self, monitor: &Monitor, done: f64) -> Result<Estimate> {
-        let proceed = || monitor.proceed(STAGE, done);
-        let check = || if proceed() { Ok(()) } else { Err(Error::Cancelled) };
+    /// The same, unless `proceed` says to stop first.
+    pub(crate) fn lambda2_while(&self, proceed: &impl Fn() -> bool) -> Option<Estimate> {
+        let check = || proceed().then_some(());
         check()?;
         let nodes = &self.store.active;
         if nodes.len() < 2 {
-            return Ok(Estimate::default());
+            return Some(Estimate::default());
         }
         let one_draw = 1.0 / distinct(&self.draws).count() as f64;
         if self.blocks().community_count() > 1 {
-            return Ok(estimate(0.0, [], one_draw));
+            return Some(estimate(0.0, [], one_draw));
         }
         // Draws of one ladder share their noise, so no ladder is in both halves.
         let ladders = self.store.ladders.len();
         let (first, second) = self.draws.split_at(self.draws.len() / ladders * (ladders / 2));
         let trial = |half: u64, choosing, scoring| {
-            let found = Candidates::new(self.store, choosing, &mut stream(0, half), &proceed);
-            let scores = HeldOut::new(scoring, nodes, &found.vectors, &proceed);
+            let found = Candidates::new(self.store, choosing, &mut stream(0, half), proceed);
+            let scores = HeldOut::new(scoring, nodes, &found.vectors, proceed);
             check().map(|()| (found.quotients, found.unfinished, scores))
         };
         let [(own, left, scores), (other_own, other_left, other_scores)] =
@@ -81,7 +78,7 @@ impl Frequencies<'_> {
                 difference: (scores.quotients[at] - held_out).abs(),
             }
         });
-        Ok(verdict(&trials, (left + other_left) / 2.0, one_draw))
+        Some(verdict(&trials, (left + other_left) / 2.0, one_draw))
     }
 }
 

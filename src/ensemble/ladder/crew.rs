@@ -34,7 +34,14 @@ impl Crew {
             pack.set_slots(lane, target.inert.likeliest_slots(pack.community_count(lane)));
         }
         let regrower = Regrower::new(target.matrix.node_count());
-        Self { pack, regrower, random, orders: Vec::new(), attempts: Vec::new(), groups_moved: None }
+        Self {
+            pack,
+            regrower,
+            random,
+            orders: Vec::new(),
+            attempts: Vec::new(),
+            groups_moved: None,
+        }
     }
 
     /// Makes all moves of the sweep with this number.
@@ -50,7 +57,8 @@ impl Crew {
             self.attempts.push((index, self.regrower.attempt(replica, core, &mut self.random)));
         }
         for lane in (0..LANES).filter(|_| target.inert.0 > 0) {
-            let slots = target.inert.step(pack.community_count(lane), pack.slots(lane), &mut self.random);
+            let slots =
+                target.inert.step(pack.community_count(lane), pack.slots(lane), &mut self.random);
             pack.set_slots(lane, slots);
         }
         let resolution = plan.resolution();

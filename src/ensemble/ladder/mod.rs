@@ -74,7 +74,12 @@ impl Ladder {
         });
     }
 
-    fn populate(&mut self, target: &Target, plan: &Plan, label: impl Fn(usize, usize) -> u32 + Sync) {
+    fn populate(
+        &mut self,
+        target: &Target,
+        plan: &Plan,
+        label: impl Fn(usize, usize) -> u32 + Sync,
+    ) {
         let (rungs, seed) = (plan.rungs.len(), self.random.next_u64());
         let crew = |index: usize| {
             let [own, shared] = [0, 1].map(|key| stream(seed, 2 * index as u64 + key));
@@ -151,7 +156,8 @@ impl Ladder {
     fn order_regrowths(&mut self, plan: &Plan) {
         for (index, regrowth) in plan.regrowths.iter().enumerate() {
             // Cores take their turns at different times, so that all sweeps take equally long.
-            let time = self.sweeps as f64 + index as f64 / plan.regrowths.len() as f64 / regrowth.rate;
+            let time =
+                self.sweeps as f64 + index as f64 / plan.regrowths.len() as f64 / regrowth.rate;
             if turn(regrowth.rate, time).is_none() {
                 continue;
             }
@@ -169,7 +175,8 @@ impl Ladder {
         for (rung, histogram) in block.iter_mut().enumerate() {
             let (pack, lane) = self.locate(rung);
             let (score, count) = (plan.settled(pack.scores[lane]), pack.community_count(lane));
-            let communities = f64::from(count) + target.inert.own_communities(count, pack.slots(lane));
+            let communities =
+                f64::from(count) + target.inert.own_communities(count, pack.slots(lane));
             let sample = Bin::sample(score, communities, target.places.len());
             histogram.add(sample, [plan.rungs[rung].centre, plan.bin_widths[rung], plan.top]);
             let record = self.discovery.as_ref().map_or(target.best.modularity, |found| found.0);

@@ -71,7 +71,7 @@ impl Blocks {
         let members = &self.members[members.start as usize..members.end as usize];
         Cluster {
             couplings,
-            anchor: members[(u64::from(bits) * members.len() as u64 >> 32) as usize] as usize,
+            anchor: members[((u64::from(bits) * members.len() as u64) >> 32) as usize] as usize,
             members,
             exits: &self.exits[exits.start as usize..exits.end as usize],
             strength: *strength,

@@ -63,13 +63,7 @@ impl Couplings {
             strengths.iter().enumerate().map(|(node, &sum)| convert(node, sum)).collect();
         let errors = nodes.iter().zip(v).map(|(node, v)| f64::from(node.volume) - v / volume_unit);
         let volume_error = errors.fold(0.0, |most, error| error.abs().max(most));
-        Self {
-            nodes,
-            entries,
-            extent,
-            unit: extent / matrix.norm,
-            volume_error,
-        }
+        Self { nodes, entries, extent, unit: extent / matrix.norm, volume_error }
     }
 
     pub(crate) fn node_count(&self) -> usize {

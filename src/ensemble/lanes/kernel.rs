@@ -1,6 +1,6 @@
-//! The single-node Metropolis–Hastings update, in all lanes at once.
+//! The Metropolis–Hastings update of a node or a cluster, in all lanes at once.
 //!
-//! All lanes visit the same node, and each draws its own target: either the community of a
+//! All lanes visit the same unit, and each draws its own target: either the community of a
 //! neighbour, by weight, or uniformly one of the communities of the other nodes and a new one.
 
 use fearless_simd::prelude::*;
@@ -72,8 +72,7 @@ impl Pack {
     /// Offers a move to a cluster of each block, in every lane. Returns how many groups moved.
     pub(crate) fn move_clusters(&mut self, couplings: &Couplings, blocks: &Blocks) -> u32 {
         let mut thermostat = self.thermostat(couplings, Proposal::Linked);
-        let moves =
-            dispatch!(self.level, simd => self.visit_blocks(simd, couplings, blocks, &mut thermostat));
+        let moves = dispatch!(self.level, simd => self.visit_blocks(simd, couplings, blocks, &mut thermostat));
         self.book(couplings, &thermostat);
         moves
     }
@@ -193,7 +192,9 @@ impl Pack {
                 self.retire(lane, sources[lane] / LANES as u32);
             }
         }
-        both!(|half| (accepted[half] & unit.is_group(volume[half])).to_bitmask().count_ones()).iter().sum()
+        both!(|half| (accepted[half] & unit.is_group(volume[half])).to_bitmask().count_ones())
+            .iter()
+            .sum()
     }
 
     /// `left` is the volume of the unit's community without it.

@@ -106,7 +106,8 @@ impl Regrower {
                 Some(labels) => labels[turn],
                 None => self.resolve(replica, choose(options, total, random), random),
             };
-            let place = if replica.volume(label) == 0.0 { Place::New } else { Place::Listed(label) };
+            let place =
+                if replica.volume(label) == 0.0 { Place::New } else { Place::Listed(label) };
             let weight = match options.iter().find(|option| option.0 == place) {
                 Some((Place::New, _)) => 1.0,
                 Some(listed) => listed.1,
@@ -135,7 +136,13 @@ impl Regrower {
 
     /// Weighs the node's options, with `support` for the `home` of a frozen core. The unlisted
     /// communities come first, and their number is returned.
-    fn list_options(&mut self, replica: &Replica, node: u32, home: Option<u32>, support: f64) -> u32 {
+    fn list_options(
+        &mut self,
+        replica: &Replica,
+        node: u32,
+        home: Option<u32>,
+        support: f64,
+    ) -> u32 {
         // The least of weights gets a community listed.
         self.large.iter().chain(&home).for_each(|&label| self.tally.add(label, f64::MIN_POSITIVE));
         let beta = replica.rung().beta;

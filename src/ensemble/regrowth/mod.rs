@@ -31,9 +31,9 @@ pub(super) struct Attempt {
     pub(super) was_frozen: bool,
     /// The Q of the frozen state less that of the molten one.
     pub(super) latent: f64,
-    /// The log odds on the frozen state.
+    /// The log odds on the frozen state, if the rung had been a plain temperature.
     pub(super) log_odds: f64,
-    /// The β that the replica felt between the two.
+    /// The β that the replica felt.
     pub(super) beta: f64,
     pub(super) accepted: bool,
 }
@@ -64,14 +64,15 @@ impl Regrower {
         let new = self.grow(replica, core, !was_frozen, None, random);
 
         let (rung, gain) = (replica.rung(), new.gain - old.gain);
-        let log_ratio = rung.log_ratio(replica.score(), gain) + old.log_chance - new.log_chance;
+        let (beta, log_reverse) = (rung.beta_at(replica.score()), old.log_chance - new.log_chance);
+        let log_ratio = rung.log_ratio(replica.score(), gain) + log_reverse;
         let (is_reversible, sign) =
             (core.is_frozen(replica) != was_frozen, if was_frozen { -1.0 } else { 1.0 });
         let attempt = Attempt {
             was_frozen,
             latent: sign * gain,
-            log_odds: sign * log_ratio,
-            beta: rung.beta_at(replica.score() + gain / 2.0),
+            log_odds: sign * (beta * gain + log_reverse),
+            beta,
             accepted: is_reversible && accepts(log_ratio, random),
         };
         if attempt.accepted {

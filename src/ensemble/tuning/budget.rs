@@ -31,7 +31,13 @@ pub(crate) struct Budget {
 
 impl Budget {
     /// `sweep_work` is that of one pack, and `effort` multiplies the default budget.
-    pub(crate) fn new(limit: Limit, start: Instant, sweep_work: f64, care: Care, effort: f64) -> Self {
+    pub(crate) fn new(
+        limit: Limit,
+        start: Instant,
+        sweep_work: f64,
+        care: Care,
+        effort: f64,
+    ) -> Self {
         let usual = care.budget * DEFAULT_WORK * (sweep_work / REFERENCE_SWEEP).sqrt();
         let default_work = effort * usual.max(care.least_sweeps * USUAL_PACKS * sweep_work);
         Self { limit, start, default_work, sweeps: 0, work: 0.0, seconds_per_work: 1e-9 }

@@ -36,8 +36,7 @@ pub(super) fn end(target: &Target, gaps: Gaps, curve: &[Point], named: &[f64]) -
         return beta;
     }
     let deficit = |point: &Point| (target.best.modularity - point.score) / target.range();
-    let halfway =
-        curve.iter().find(|point| deficit(point) < 0.5).map_or(0.0, |point| point.beta);
+    let halfway = curve.iter().find(|point| deficit(point) < 0.5).map_or(0.0, |point| point.beta);
     let is_thawed = |point: &Point| {
         let is_gaining = if point.beta < DEEP_COLD * halfway {
             // T·C is about the Q that cooling still has to gain.
@@ -57,7 +56,6 @@ pub(super) fn end(target: &Target, gaps: Gaps, curve: &[Point], named: &[f64]) -
         .max(named_end.unwrap_or(gaps.frozen_beta));
     // Reaching the best partition anchors the entropy, so it is worth a few more rungs.
     let is_top = |point: &&Point| point.beta * deficit(point) * target.range() < AT_TOP;
-    let top =
-        curve[thawed..].iter().find(is_top).map_or(f64::INFINITY, |point| point.beta);
+    let top = curve[thawed..].iter().find(is_top).map_or(f64::INFINITY, |point| point.beta);
     if top < 4.0 * end { end.max(top) } else { end }
 }

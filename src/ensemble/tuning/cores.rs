@@ -16,7 +16,7 @@ const LEAST_BARRIER: f64 = 7.0;
 /// Shells are the same if they share this much of each.
 const SAME: f64 = 0.8;
 /// The fringe of a core holds the nodes that join it at least this often.
-const LEAST_MEMBERSHIP: f64 = 0.01;
+const LEAST_MEMBERSHIP: f64 = 0.05;
 const BELIEF_PASSES: usize = 8;
 
 /// A shell with what surrounds it when it melts.
@@ -43,8 +43,14 @@ pub(super) fn sites(target: &Target, partitions: &[Partition]) -> Vec<Site> {
                 let rows = nodes.iter().map(|&node| matrix.links.row(node as usize).neighbours);
                 let frozen = rows.flatten().copied().filter(|&j| is_frozen[j as usize]).collect();
                 let beta = options.ln() / density / matrix.modularity_per_affinity();
+                let latent = choices * density * matrix.modularity_per_affinity();
                 nodes.iter().for_each(|&node| owners[node as usize].push(sites.len()));
-                sites.push(Site { nodes: nodes.clone(), frozen, options, record: Record::new(beta) });
+                sites.push(Site {
+                    nodes: nodes.clone(),
+                    frozen,
+                    options,
+                    record: Record::new(beta, latent),
+                });
             }
             nodes.iter().for_each(|&node| is_frozen[node as usize] = true);
             free -= choices;
@@ -83,7 +89,8 @@ impl Site {
         let mut later_volume = Volume::default();
         for (support, &node) in supports.iter_mut().zip(&order).rev() {
             let later = inner.links.row(node).filter(|&(j, _)| is_later[j]);
-            let drawn: f64 = later.map(|(j, weight)| field.message(odds[j], odds[node], weight)).sum();
+            let drawn: f64 =
+                later.map(|(j, weight)| field.message(odds[j], odds[node], weight)).sum();
             let affinity = inner.null.pull(node).affinity(drawn / coupling, later_volume);
             *support = (affinity * matrix.modularity_per_affinity()) as f32;
             later_volume += inner.null.volume(node) * chance(odds[node]);
@@ -100,7 +107,8 @@ impl Site {
     fn with_fringe(&self, matrix: &ModularityMatrix, coupling: f64) -> Vec<usize> {
         let mut nodes: Vec<usize> = self.nodes.iter().map(|&node| node as usize).collect();
         let volume: Volume = nodes.iter().map(|&node| matrix.null.volume(node)).sum();
-        let mut links: Vec<(usize, f64)> = nodes.iter().flat_map(|&i| matrix.links.row(i)).collect();
+        let mut links: Vec<(usize, f64)> =
+            nodes.iter().flat_map(|&i| matrix.links.row(i)).collect();
         links.extend(self.nodes.iter().chain(&self.frozen).map(|&node| (node as usize, f64::MIN)));
         links.sort_by_key(|link| link.0);
         let least = (LEAST_MEMBERSHIP * self.options).ln().max(0.5);
@@ -135,7 +143,8 @@ impl Field<'_> {
                 let links = matrix.links.row(node);
                 let drawn: f64 = links.map(|(j, w)| self.message(odds[j], odds[node], w)).sum();
                 let others = volume - matrix.null.volume(node) * chance(odds[node]);
-                odds[node] = drawn - self.coupling * matrix.null.pull(node).expected(others) - entropy;
+                odds[node] =
+                    drawn - self.coupling * matrix.null.pull(node).expected(others) - entropy;
             }
         }
         odds

@@ -29,22 +29,22 @@ pub(super) fn cluster_need(target: &Target, length: f64, logs: &[&Log]) -> f64 {
 }
 
 /// Fills in the moves of a plan.
-pub(super) fn share_out(
-    plan: &mut Plan,
-    target: &Target,
-    cluster_need: f64,
-    sites: &[Site],
-) {
+pub(super) fn share_out(plan: &mut Plan, target: &Target, cluster_need: f64, sites: &[Site]) {
     let (packs, single) = ((plan.rungs.len() / LANES) as f64, sweep_work(&target.matrix.links));
     let passes = target.blocks.iter().map(|blocks| blocks.work(&target.matrix.links));
     let pass = passes.sum::<f64>() / target.blocks.len().max(1) as f64;
-    plan.cluster_rate = if pass > 0.0 { (cluster_need * CLUSTER_SHARE * single / pass).min(1.0) } else { 0.0 };
+    plan.cluster_rate =
+        if pass > 0.0 { (cluster_need * CLUSTER_SHARE * single / pass).min(1.0) } else { 0.0 };
 
     let cores = cores(&target.matrix, sites);
-    let wanted: f64 = cores.iter().zip(sites).map(|(core, site)| site.record.effort() * work(target, core)).sum();
+    let wanted: f64 =
+        cores.iter().zip(sites).map(|(core, site)| site.record.effort() * work(target, core)).sum();
     let rate = (REGROWTH_SHARE * packs * single / wanted.max(1.0)).min(1.0);
-    let regrowth =
-        |(core, site): (Core, &Site)| Regrowth { core, beta: site.record.beta, rate: rate * site.record.effort() };
+    let regrowth = |(core, site): (Core, &Site)| Regrowth {
+        core,
+        beta: site.record.beta,
+        rate: rate * site.record.effort(),
+    };
     plan.regrowths = cores.into_iter().zip(sites).map(regrowth).collect();
     plan.sweep_work = packs * (single + BOOKKEEPING + plan.cluster_rate * pass) + rate * wanted;
 }
@@ -52,6 +52,7 @@ pub(super) fn share_out(
 /// The work of one attempt to regrow a core.
 fn work(target: &Target, core: &Core) -> f64 {
     let links = core.nodes.iter().map(|&node| target.matrix.links.span(node as usize).len());
-    let communities = target.options(target.matrix.node_count() as f64).min(target.matrix.node_count() as f64);
+    let communities =
+        target.options(target.matrix.node_count() as f64).min(target.matrix.node_count() as f64);
     150.0 * core.nodes.len() as f64 + 20.0 * links.sum::<usize>() as f64 + 8.0 * communities
 }

@@ -44,7 +44,8 @@ impl Gaps {
         // A community most easily joins the lightest other one.
         volumes.retain(|volume| volume.size() > 0.0);
         volumes.sort_by(|a, b| a.size().total_cmp(&b.size()));
-        let merges = volumes.iter().skip(1).map(|&own| matrix.null.pull_of(own).expected(volumes[0]));
+        let merges =
+            volumes.iter().skip(1).map(|&own| matrix.null.pull_of(own).expected(volumes[0]));
         splits.extend(merges);
 
         // A node that is free chooses among all communities, and a group between two.

@@ -21,7 +21,6 @@ mod stiffness;
 
 use rayon::prelude::*;
 
-use super::lab::knob;
 use super::ladder::Ladder;
 use super::lanes::LANES;
 use super::plan::Plan;
@@ -55,7 +54,6 @@ pub(super) struct Tuner {
     most_rungs: usize,
     gaps: Gaps,
     sites: Vec<Site>,
-    softness: Vec<stiffness::Softness>,
     /// An independent optimum for each ladder, if shortcuts are taken.
     pub(super) optima: Vec<ScoredPartition>,
 }
@@ -71,13 +69,26 @@ pub(super) struct Revision {
 }
 
 impl Tuner {
-    pub(super) fn new(target: &Target, setup: &Setup, named: Vec<f64>, optima: Vec<ScoredPartition>, care: Care) -> Self {
+    pub(super) fn new(
+        target: &Target,
+        setup: &Setup,
+        named: Vec<f64>,
+        optima: Vec<ScoredPartition>,
+        care: Care,
+    ) -> Self {
         let packs = care.most_sites / target.matrix.node_count() / LANES;
         let (gaps, sites) = rayon::join(
             || Gaps::new(target),
             || if target.strategy.moves_collectively { setup.sites(target) } else { Vec::new() },
         );
-        Self { named, most_rungs: (packs * LANES).clamp(LANES, MOST_RUNGS), gaps, sites, softness: Vec::new(), optima, care }
+        Self {
+            named,
+            most_rungs: (packs * LANES).clamp(LANES, MOST_RUNGS),
+            gaps,
+            sites,
+            optima,
+            care,
+        }
     }
 
     /// The plan of the first round, which scouts all temperatures that may matter.
@@ -86,48 +97,65 @@ impl Tuner {
         let curve = rungs::geometric(target, coldest, self.most_rungs);
         let pins = if target.strategy.has_plain_rungs { &self.named[..] } else { &[] };
         let points = rungs::along(&curve, &vec![1.0; curve.len() - 1], curve.len(), pins);
-        self.plan(target, &Revision { points, is_sparse: false, records: Vec::new(), cluster_need: 1.0, is_needed: true })
+        self.plan(
+            target,
+            &Revision {
+                points,
+                is_sparse: false,
+                records: Vec::new(),
+                cluster_need: 1.0,
+                is_needed: true,
+            },
+        )
     }
 
     /// The rungs that follow from what the ladders saw under `plan`.
     pub(super) fn revise(&self, target: &Target, plan: &Plan, logs: &[&Log]) -> Revision {
-        let (measured, most) = (survey(target, &plan.rungs, logs), self.most_rungs);
-        let cold_end = cold::end(target, self.gaps, &measured, &self.named);
         let record = |(index, site): (usize, &Site)| {
             let mut seen = Melting::default();
             logs.iter().for_each(|log| seen += log.meltings[index]);
             site.record.after(seen)
         };
         let records: Vec<Record> = self.sites.iter().enumerate().map(record).collect();
+        let measured = survey(target, &plan.rungs, logs);
         let mut curve = measured.clone();
-        cut(&mut curve, cold_end);
+        cut(&mut curve, cold::end(target, self.gaps, &measured, &self.named));
         if !target.strategy.has_plain_rungs {
-            let is_crowded = plan.is_sparse || plan.rungs.len() >= most;
-            stiffness::stiffen(target, self.gaps, &mut curve, most, is_crowded);
-            stiffness::limit(&mut curve, &self.softness, &records);
+            let is_crowded = plan.is_sparse || plan.rungs.len() >= self.most_rungs;
+            let room = (self.most_rungs, is_crowded);
+            stiffness::stiffen(target, &mut curve, (self.gaps, &records), room);
         }
-        let lengths = rungs::lengths(target, &curve);
+        let leaps = if plan.is_sparse { &[] } else { &records[..] };
+        let (points, spacing) = self.spread(target, curve.clone(), leaps);
+        let length = measured.windows(2).map(rungs::thermal_length).sum();
+        Revision {
+            points,
+            is_sparse: spacing > WIDEST_SPACING,
+            cluster_need: effort::cluster_need(target, length, logs),
+            is_needed: is_unfit(target, plan, [&measured, &curve], spacing),
+            records,
+        }
+    }
+
+    /// Rungs along a curve that close in on these `leaps`, and how far apart they are.
+    fn spread(
+        &self,
+        target: &Target,
+        mut curve: Vec<Point>,
+        leaps: &[Record],
+    ) -> (Vec<Point>, f64) {
+        let mut lengths = rungs::lengths(target, &curve);
+        for record in leaps.iter().filter(|record| record.leap() > 0.0) {
+            rungs::widen(&mut curve, &mut lengths, record.beta, record.leap());
+        }
         let total: f64 = lengths.iter().sum();
-        let is_sparse = total > WIDEST_SPACING * most as f64;
+        let is_sparse = total > WIDEST_SPACING * self.most_rungs as f64;
         let wanted = if is_sparse { 2 * LANES } else { (total / SPACING) as usize + 1 };
-        let count = wanted.next_multiple_of(LANES).min(most);
+        let count = wanted.next_multiple_of(LANES).min(self.most_rungs);
         let is_pinned =
             target.strategy.has_plain_rungs || (is_sparse && 2 * self.named.len() <= count);
-        let points = rungs::along(&curve, &lengths, count, if is_pinned { &self.named } else { &[] });
-
-        let widest = measured.windows(2).map(rungs::thermal_length).fold(0.0, f64::max);
-        let is_too_soft =
-            |(old, new): (&Point, &Point)| new.stiffness > MISFIT * old.stiffness.max(0.25 / old.variance);
-        // Where replicas rest in the best partition, bins narrow towards it and the entropy is tied to it.
-        let deficit = target.best.modularity - measured[measured.len() - 1].score;
-        let is_outdated = target.best.modularity > plan.top + plan.resolution() && plan.coldest_beta() * deficit < cold::AT_TOP;
-        let reasons = [is_outdated, widest > MISFIT * SPACING.max(total / count as f64), cold_end > MISFIT * plan.coldest_beta(), measured.iter().zip(&curve[..curve.len() - 1]).skip(1).any(is_too_soft)];
-        if knob("V", 0.0) > 0.0 { eprintln!("  revise: total {total:.0} widest {widest:.1} count {count} {reasons:?} rate {:.2} regrow {:.2}", plan.cluster_rate, plan.regrowths.iter().map(|r| r.rate).sum::<f64>()); }
-        if knob("V", 0.0) > 1.0 { for p in &measured { eprintln!("    {:.4} {:.4} k{:.0} sd {:.4} lad {:.4}", 2.0 / p.beta / target.matrix.norm * 0.25 * target.matrix.norm * target.matrix.norm, p.score, p.stiffness, p.variance.sqrt(), p.between_ladders.sqrt()); } }
-        let is_needed = reasons.contains(&true);
-        let length = measured.windows(2).map(rungs::thermal_length).sum();
-        let cluster_need = effort::cluster_need(target, length, logs);
-        Revision { points, is_sparse, records, cluster_need, is_needed }
+        let pins = if is_pinned { &self.named[..] } else { &[] };
+        (rungs::along(&curve, &lengths, count, pins), total / count as f64)
     }
 
     /// Ends a round of so many `sweeps` under `old`, and returns the plan that the ladders now have.
@@ -139,10 +167,6 @@ impl Tuner {
         ladders: &mut [Ladder],
     ) -> Plan {
         self.sites.iter_mut().zip(&revision.records).for_each(|(site, &new)| site.record = new);
-        if self.softness.is_empty() {
-            let logs: Vec<&Log> = ladders.iter().map(|ladder| &ladder.log).collect();
-            self.softness = stiffness::softness(&old.rungs, &logs);
-        }
         let plan = self.plan(target, revision);
         if sweeps >= ANNEALED {
             shortcuts::lift_stragglers(ladders, target, &self.optima);
@@ -170,6 +194,29 @@ impl Tuner {
         effort::share_out(&mut plan, target, revision.cluster_need, &self.sites);
         plan
     }
+}
+
+/// Whether a plan that `measured` one curve is much worse than one along the `revised` curve, whose
+/// rungs would have this `spacing`.
+fn is_unfit(
+    target: &Target,
+    plan: &Plan,
+    [measured, revised]: [&[Point]; 2],
+    spacing: f64,
+) -> bool {
+    let widest = measured.windows(2).map(rungs::thermal_length).fold(0.0, f64::max);
+    let (end, inner) = revised.split_last().expect("a curve has points");
+    let is_too_soft = |(old, new): (&Point, &Point)| {
+        new.stiffness > MISFIT * old.stiffness.max(0.25 / old.variance)
+    };
+    // Where replicas rest in the best partition, bins narrow towards it and the entropy is tied to it.
+    let (best, coldest) = (target.best.modularity, measured[measured.len() - 1]);
+    let is_outdated =
+        best > plan.top + plan.resolution() && coldest.beta * (best - coldest.score) < cold::AT_TOP;
+    is_outdated
+        || widest > MISFIT * SPACING.max(spacing)
+        || end.beta > MISFIT * plan.coldest_beta()
+        || measured.iter().zip(inner).skip(1).any(is_too_soft)
 }
 
 fn spreads(target: &Target, points: &[Point]) -> Vec<f64> {

@@ -56,7 +56,8 @@ fn merge(
 ) -> Vec<u32> {
     let mut noise = |width: f64| 1.0 + width.exp_m1() * random.random::<f64>();
     let strengths = matrix.links.strengths().into_iter();
-    let mut order: Vec<(f64, usize)> = strengths.map(|sum| sum * noise(ORDER_NOISE)).zip(0..).collect();
+    let mut order: Vec<(f64, usize)> =
+        strengths.map(|sum| sum * noise(ORDER_NOISE)).zip(0..).collect();
     order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let mut clusters: Vec<u32> = (0..homes.len() as u32).collect();
     let mut volumes: Vec<Volume> = matrix.null.volumes().collect();
@@ -69,7 +70,8 @@ fn merge(
         let mut best = (0.0, node);
         tally.drain(|cluster, links| {
             let cluster = cluster as usize;
-            let appeal = matrix.null.pull(node).affinity(links, volumes[cluster]) * noise(CHOICE_NOISE);
+            let appeal =
+                matrix.null.pull(node).affinity(links, volumes[cluster]) * noise(CHOICE_NOISE);
             if appeal > best.0 && homes[cluster] == homes[node] {
                 best = (appeal, cluster);
             }

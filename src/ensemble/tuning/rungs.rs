@@ -9,6 +9,9 @@ use crate::ensemble::target::Target;
 const COOLING_WEIGHT: f64 = 0.4;
 /// Neighbouring rungs of the first round differ in β by at most this factor, if there is room.
 const WIDEST_STEP: f64 = 1.8;
+/// A leap may be this many nats from where it is thought to be, and that stretch gets this length.
+const LEAP_REACH: f64 = 12.0;
+const LEAP_LENGTH: f64 = 9.0;
 
 /// Plain temperatures in a geometric row, from where partitions are random to `coldest`.
 pub(super) fn geometric(target: &Target, coldest: f64, most: usize) -> Vec<Point> {
@@ -78,6 +81,26 @@ pub(super) fn lengths(target: &Target, curve: &[Point]) -> Vec<f64> {
     let [thermal, cooling] = [0, 1].map(|kind| parts.iter().map(|part| part[kind]).sum::<f64>());
     let weight = (COOLING_WEIGHT * thermal / cooling).max(1.0);
     parts.iter().map(|part| part[0].hypot(weight * part[1])).collect()
+}
+
+/// Lengthens the curve where Q makes this `leap` at about `beta`, so that rungs close in on it
+/// wherever exactly it is.
+pub(super) fn widen(curve: &mut Vec<Point>, lengths: &mut Vec<f64>, beta: f64, leap: f64) {
+    let (reach, coldest) = (LEAP_REACH / leap, curve[curve.len() - 1].beta);
+    if reach > beta / 4.0 || beta + reach >= coldest {
+        return;
+    }
+    let [first, last] = [beta - reach, beta + reach].map(|beta| {
+        let (segment, fraction) = last_crossing(curve, beta);
+        curve.insert(segment + 1, curve[segment].towards(&curve[segment + 1], fraction));
+        lengths.insert(segment + 1, (1.0 - fraction) * lengths[segment]);
+        lengths[segment] *= fraction;
+        segment + 1
+    });
+    for segment in first..last {
+        let share = (curve[segment + 1].beta - curve[segment].beta) / (2.0 * reach);
+        lengths[segment] = lengths[segment].max(share * LEAP_LENGTH);
+    }
 }
 
 /// The scale in Q on which a rung has to be resolved: its standard deviation, or if it is frozen or

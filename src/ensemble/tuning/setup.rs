@@ -61,7 +61,11 @@ impl<'a, 'm> Setup<'a, 'm> {
 
     /// Independent optima from the best down, and the work of the search for them. The cold end of a large network is
     /// a glass, which replicas hardly leave, so it is only as right as they are.
-    pub(crate) fn optima(&self, matrix: &ModularityMatrix, count: usize) -> (Vec<ScoredPartition>, f64) {
+    pub(crate) fn optima(
+        &self,
+        matrix: &ModularityMatrix,
+        count: usize,
+    ) -> (Vec<ScoredPartition>, f64) {
         let most = (self.size / SIZE_PER_ROUND).min(MOST_ROUNDS);
         let rounds = ((self.affordable / count as f64) as usize).min(most);
         let effort = match rounds {
@@ -74,7 +78,8 @@ impl<'a, 'm> Setup<'a, 'm> {
             let seed = if index == 0 { self.seed } else { derive_seed(self.seed, index as u64) };
             maximise(matrix, effort, None, seed, self.monitor)
         };
-        let mut optima: Vec<ScoredPartition> = (0..count).into_par_iter().with_max_len(1).map(optimum).collect();
+        let mut optima: Vec<ScoredPartition> =
+            (0..count).into_par_iter().with_max_len(1).map(optimum).collect();
         optima.sort_by(|a, b| b.modularity.total_cmp(&a.modularity));
         (optima, (count * rounds * self.size) as f64 * ROUND_WORK)
     }

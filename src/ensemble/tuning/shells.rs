@@ -177,7 +177,8 @@ mod tests {
             nodes.clone().flat_map(move |i| (nodes.start..i).map(move |j| (i, j)))
         };
         let path = (13..30).map(|node| (node, node + 1));
-        let graph = Graph::from_edges(clique(0..9).chain(clique(9..14)).chain([(8, 9)]).chain(path));
+        let graph =
+            Graph::from_edges(clique(0..9).chain(clique(9..14)).chain([(8, 9)]).chain(path));
         let matrix = ModularityMatrix::new(&graph.unwrap(), RnModularity { gamma: 1e-6 }).unwrap();
         let mut found = shells(&matrix, &Partition::whole(31));
         found.retain(|shell| shell.barrier > 0.1);

@@ -68,7 +68,8 @@ pub(super) fn seed_communities(ladder: &mut Ladder, target: &Target, sweeps: usi
         let wanted = (melt_communities(parts.community_count() as f64) as u32).max(count);
         let draws: Vec<u32> =
             (0..parts.community_count()).map(|_| ladder.random.random_range(0..wanted)).collect();
-        let label = |(own, &part): (u32, &usize)| if draws[part] < count { own } else { draws[part] };
+        let label =
+            |(own, &part): (u32, &usize)| if draws[part] < count { own } else { draws[part] };
         let labels = partition.indices().zip(parts.labels()).map(label);
         ladder.replace(target, rung, &Partition::from_indices(labels));
     }

@@ -6,8 +6,6 @@
 use super::curve::Point;
 use super::gaps::Gaps;
 use super::melting::Record;
-use crate::ensemble::record::{Log, moments};
-use crate::ensemble::rung::Rung;
 use crate::ensemble::target::Target;
 
 /// The first and the least stiffness, as the number of standard deviations in the range of Q.
@@ -25,6 +23,8 @@ const SATURATED_MARGIN: f64 = 4.0;
 /// ladders that are stuck, and a variance that is more than noise.
 const STUCK: f64 = 1.0;
 const CLEARLY_WIDE: f64 = 1.5;
+/// On a soft rung, ladders are in two phases if they are this share of the range apart.
+const PHASE_GAP: f64 = 0.08;
 /// The share of its stiffness that a rung keeps. It relaxes slowly where the curve bends back, as
 /// that slope is rough, unless rungs are in short supply.
 const SLOW_RELAXATION: f64 = 0.85;
@@ -35,22 +35,29 @@ const GLASSY: f64 = 0.15;
 /// A soft rung next to a barrier would reach across it, so widths grow at most this fast with Q.
 const WIDENING: f64 = 0.15;
 
-/// The first round sees only the fast part of a variance, which is about this share of it.
-const SOFT: f64 = 0.25;
 /// A core leaps on the rungs within this much in ln β of where it melts.
 const NEAR_MELTING: f64 = 0.1;
+/// A rise of more than so many leaps of one core is the work of several together.
+const MOST_LEAPS: f64 = 2.5;
 
-/// Raises the stiffness at once where it is needed, and relaxes it slowly elsewhere.
-pub(super) fn stiffen(target: &Target, gaps: Gaps, curve: &mut [Point], most_rungs: usize, is_crowded: bool) {
+/// Raises the stiffness at once where it is needed, and relaxes it elsewhere.
+pub(super) fn stiffen(
+    target: &Target,
+    curve: &mut [Point],
+    (gaps, records): (Gaps, &[Record]),
+    (most_rungs, is_crowded): (usize, bool),
+) {
     // With this stiffness, a flat curve is `widths` standard deviations long.
     let stiffness_for = |widths: f64| (widths / target.range()).powi(2);
     // A barrier is made of entropy. On a small graph, narrow rungs would only find the gaps
     // between the few values that Q can take.
     let most_widths = (target.log_count / 2.5).max(LEAST_WIDTHS);
     let is_scouted = curve.iter().all(|point| point.stiffness == 0.0);
+    let leaps = MOST_LEAPS * records.iter().map(|record| record.leap()).fold(0.0, f64::max);
     let is_sharp = |pair: &[Point]| {
         let gap = 2.0 * pair[1].between_ladders.sqrt();
-        gap > GLASSY * target.range() || pair[1].score - pair[0].score > JUMP * target.range()
+        let rise = pair[1].score - pair[0].score;
+        gap > leaps.max(GLASSY * target.range()) || rise > leaps.max(JUMP * target.range())
     };
     let first_widths = if curve.windows(2).any(is_sharp) { FIRST_WIDTHS } else { 0.0 };
     let stiffness = |index: usize| {
@@ -68,11 +75,12 @@ pub(super) fn stiffen(target: &Target, gaps: Gaps, curve: &mut [Point], most_run
     };
     let widths: Vec<(f64, f64)> =
         (0..curve.len()).map(|at| (curve[at].score, stiffness(at).powf(-0.5))).collect();
-    for point in curve {
+    for point in &mut *curve {
         let allowed =
             widths.iter().map(|(score, width)| width + WIDENING * (score - point.score).abs());
         point.stiffness = allowed.fold(f64::INFINITY, f64::min).powi(-2);
     }
+    allow_leaps(curve, records);
 }
 
 /// How fast β falls as Q rises near a point, by its own variance or by its neighbours.
@@ -84,10 +92,14 @@ fn slope(target: &Target, gaps: Gaps, curve: &[Point], index: usize) -> f64 {
         return 0.0;
     }
     let glassy = if deficit < GLASSY * target.range() { point.between_ladders } else { 0.0 };
+    let apart = point.between_ladders - glassy;
     let width = (point.variance - glassy) * point.stiffness;
     // Ladders that are stuck in two phases show the gap between them, not how high the barrier is.
     let own = match width {
-        _ if (point.between_ladders - glassy) * point.stiffness > STUCK => point.stiffness,
+        _ if apart * point.stiffness > STUCK => point.stiffness,
+        _ if 2.0 * apart > point.variance && 2.0 * apart.sqrt() > PHASE_GAP * target.range() => {
+            1.0 / apart
+        }
         CLEARLY_WIDE.. => point.stiffness * (1.0 - 1.0 / width),
         _ => 0.0,
     };
@@ -100,31 +112,16 @@ fn slope(target: &Target, gaps: Gaps, curve: &[Point], index: usize) -> f64 {
     nearby.windows(2).map(descent).fold(own, f64::max)
 }
 
-/// The variance of Q within one phase, at one β.
-pub(super) struct Softness {
-    beta: f64,
-    variance: f64,
-}
-
-/// What the first round's plain rungs show. It is too short for a replica to change its phase, or
-/// at least for those of all ladders.
-pub(super) fn softness(rungs: &[Rung], logs: &[&Log]) -> Vec<Softness> {
-    let own: Vec<_> = logs.iter().map(|log| moments(&log.blocks[log.blocks.len() / 4..])).collect();
-    let least = |rung: usize| own.iter().fold(f64::MAX, |least, own| own[rung].variance.min(least));
-    (0..rungs.len()).map(|at| Softness { beta: rungs[at].beta, variance: least(at) }).collect()
-}
-
-/// Takes away the stiffness that would be of no use, or would do harm.
-///
-/// A thermostat holds a melting community only through the rest of the graph, so there is no use in
-/// being stiffer than that is. And it would forbid the leaps of a core that regrowth can bridge.
-pub(super) fn limit(curve: &mut [Point], softness: &[Softness], records: &[Record]) {
-    for point in curve {
-        let colder = softness.partition_point(|soft| soft.beta < point.beta);
-        let around = &softness[colder.saturating_sub(1)..(colder + 1).min(softness.len())];
-        let variance = around.iter().map(|soft| soft.variance).reduce(f64::min).unwrap_or(0.0);
-        let is_near = |record: &&Record| (record.beta / point.beta).ln().abs() < NEAR_MELTING;
-        let leap = records.iter().filter(is_near).filter_map(|near| near.bridged).fold(0.0, f64::max);
-        point.stiffness = point.stiffness.min(SOFT / variance).min(2.0 / (leap * leap));
+/// Softens the rungs around each core whose leaps account for the rise of Q there. A thermostat
+/// would forbid them, and is less exact: it has to nucleate the core, which lags.
+fn allow_leaps(curve: &mut [Point], records: &[Record]) {
+    for record in records {
+        let is_near = |point: &Point| (record.beta / point.beta).ln().abs() < NEAR_MELTING;
+        let ends = curve.iter().position(is_near).zip(curve.iter().rposition(is_near));
+        let Some(near) = ends.map(|(first, last)| &mut curve[first..=last]) else { continue };
+        if near[near.len() - 1].score - near[0].score < MOST_LEAPS * record.leap() {
+            let most = 2.0 / record.leap().powi(2);
+            near.iter_mut().for_each(|point| point.stiffness = point.stiffness.min(most));
+        }
     }
 }
