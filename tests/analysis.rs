@@ -396,9 +396,10 @@ fn errors_match_the_differences_from_a_long_run() {
     let long = Sampler::new(&graph, NgModularity).sweeps(10_000).samples(1024).run().unwrap();
     let exact = long.frequencies(temperature).unwrap().to_dense().unwrap();
     for ladders in [2, 4] {
-        // The squares of difference ÷ error.
-        let (mut memberships, mut cohesions) = (Vec::new(), Vec::new());
-        for seed in 1..=10 {
+        let mut ratios = [Vec::new(), Vec::new()];
+        for seed in 1..=15 {
+            // The squares of difference ÷ error.
+            let (mut memberships, mut cohesions) = (Vec::new(), Vec::new());
             let sampler = Sampler::new(&graph, NgModularity).sweeps(400).ladders(ladders);
             let analyzer = Analyzer::from(sampler).nulls(1).temperature(temperature).seed(seed);
             let analysis = analyzer.run().unwrap();
@@ -414,10 +415,14 @@ fn errors_match_the_differences_from_a_long_run() {
                 let expected = mean_between(&exact, members, members);
                 cohesions.push(((it.cohesion - expected) / it.cohesion_error).powi(2));
             }
+            for (ratios, squares) in ratios.iter_mut().zip([memberships, cohesions]) {
+                ratios.push((squares.iter().sum::<f64>() / squares.len() as f64).sqrt());
+            }
         }
-        for squares in [memberships, cohesions] {
-            let ratio = (squares.iter().sum::<f64>() / squares.len() as f64).sqrt();
-            assert!((0.6..1.7).contains(&ratio), "{ratio} with {ladders} ladders");
+        // So few ladders now and then agree by luck, so the mean over seeds would be erratic.
+        for mut ratios in ratios {
+            ratios.sort_by(f64::total_cmp);
+            assert!((0.5..1.5).contains(&ratios[7]), "{ratios:?} with {ladders} ladders");
         }
     }
 }

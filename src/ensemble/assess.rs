@@ -150,5 +150,5 @@ fn roughness(temperatures: &[Averages], tolerance: f64) -> f64 {
 fn hottest_beta(target: &Target, coldest: f64) -> f64 {
     let linear = 0.01 * target.range() / target.random_deviation.powi(2);
     // Dense communities freeze before the linear response would get that far.
-    linear.min(0.25 * target.log_count.max(1.0) / target.range()).min(coldest / 2.0)
+    linear.min(0.25 * target.entropy.max(1.0) / target.range()).min(coldest / 2.0)
 }

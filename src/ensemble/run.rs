@@ -98,7 +98,7 @@ impl Run {
         target.blocks = blocks;
         let plan = tuner.first_plan(&target);
         let ladder = |index: usize| {
-            let optimum = tuner.optima.get(index).filter(|_| index % 2 == 0);
+            let optimum = tuner.optima.get(index).filter(|_| index.is_multiple_of(2));
             let start = match optimum {
                 Some(optimum) => optimum.partition.clone(),
                 None if strategy.takes_shortcuts => setup.melt(&target, index),

@@ -92,12 +92,13 @@ impl<'a> Sampler<'a> {
     /// Sets how many partitions each ladder keeps of each rung, memory allowing, and at most one
     /// in four sweeps. A run that ends before its budget may keep only half. The default is 256.
     pub fn samples(mut self, samples: usize) -> Self {
-        self.settings.samples = samples;
+        self.settings.samples = Some(samples);
         self
     }
 
     /// Sets the bytes that kept partitions may take. The default is 16 MiB, plus 1,600 bytes a node
-    /// and 40 an edge. Each ladder keeps at least one of each rung, at 1 to 4 bytes a node.
+    /// and 40 an edge, or 512 MiB if that is more and you set [`samples`](Self::samples). Each
+    /// ladder keeps at least one of each rung, at 1 to 4 bytes a node.
     pub fn sample_memory(mut self, bytes: usize) -> Self {
         self.settings.memory = Some(bytes);
         self

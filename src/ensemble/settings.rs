@@ -12,6 +12,9 @@ const MOST_LADDERS: usize = 1024;
 const MOST_NODES_FOR_FOUR: usize = 200_000;
 /// By default, kept partitions take these bytes: in any case, for each node, and for each link.
 const MEMORY: [usize; 3] = [16 << 20, 1600, 40];
+/// The usual number of partitions to keep, and the bytes allowed to one who asks for a number.
+const SAMPLES: usize = 256;
+const MEMORY_ON_DEMAND: usize = 512 << 20;
 
 #[derive(Clone, Debug)]
 pub(super) struct Settings {
@@ -21,7 +24,7 @@ pub(super) struct Settings {
     pub(super) moves: Moves,
     pub(super) ladders: Option<usize>,
     pub(super) frequencies: bool,
-    pub(super) samples: usize,
+    pub(super) samples: Option<usize>,
     pub(super) memory: Option<usize>,
 }
 
@@ -34,7 +37,7 @@ impl Default for Settings {
             moves: Moves::All,
             ladders: None,
             frequencies: true,
-            samples: 256,
+            samples: None,
             memory: None,
         }
     }
@@ -53,7 +56,7 @@ impl Settings {
             check_positive("a temperature", temperature)?;
         }
         check_positive("the effort", self.effort)?;
-        check_positive("the number of samples", self.samples as f64)?;
+        check_positive("the number of samples", self.samples.unwrap_or(SAMPLES) as f64)?;
         match self.limit {
             Limit::Sweeps(sweeps) => check_positive("the number of sweeps", sweeps as f64)?,
             Limit::Time(time) => check_positive("the time in seconds", time.as_secs_f64())?,
@@ -92,9 +95,10 @@ impl Settings {
     pub(super) fn moments(&self, target: &Target, replicas: usize) -> usize {
         let (nodes, [fixed, per_node, per_link]) = (target.places.len(), MEMORY);
         let usual = fixed + per_node * nodes + per_link * target.matrix.links.pair_count();
+        let usual = if self.samples.is_some() { usual.max(MEMORY_ON_DEMAND) } else { usual };
         let each =
             super::frequency::Snapshot::bytes_for(nodes, 1.1 * melt_communities(nodes as f64));
         let affordable = self.memory.unwrap_or(usual) / each / replicas;
-        if self.frequencies { self.samples.min(affordable).max(1) } else { 0 }
+        if self.frequencies { self.samples.unwrap_or(SAMPLES).min(affordable).max(1) } else { 0 }
     }
 }

@@ -42,6 +42,8 @@ pub(super) struct Target {
     pub(super) best: ScoredPartition,
     /// The logarithm of the number of partitions.
     pub(super) log_count: f64,
+    /// The part of it that freezing can take away. The rest is that of inert nodes.
+    pub(super) entropy: f64,
     /// The mean and standard deviation of Q over all partitions.
     pub(super) random_mean: f64,
     pub(super) random_deviation: f64,
@@ -72,11 +74,13 @@ impl Target {
         let together = (log_bell(nodes - 1) - log_count).exp();
         let squared_gains = matrix.pair_squares(matrix.modularity_per_affinity().recip());
         let deviation = (together * (1.0 - together) * squared_gains).sqrt();
+        let active = (0..size).filter(|&node| !matrix.is_inert(node)).count();
         let whole = matrix.score(&Partition::whole(size));
         Self {
             random_deviation: deviation.max(couplings.unit * 1e-7),
             random_mean: lerp(singletons.modularity, whole, together),
             best: optima.first().cloned().unwrap_or(singletons),
+            entropy: log_count - log_bell(nodes + 1 - active),
             inert: Inert(nodes - size),
             blocks: Vec::new(),
             matrix,

@@ -1,7 +1,7 @@
 //! What it costs to disturb the best partition, which says how cold is frozen.
 
 use super::nesting::nested_sets;
-use crate::ensemble::math::{lerp, log_bell};
+use crate::ensemble::math::lerp;
 use crate::ensemble::target::Target;
 use crate::modularity::Volume;
 use crate::random::stream;
@@ -58,7 +58,7 @@ impl Gaps {
             .map(|(gap, entropy)| ((entropy + FIRM) / gap / per_affinity, entropy))
             .collect();
         freezings.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut allowed = UNFROZEN * log_bell(labels.len());
+        let mut allowed = UNFROZEN * target.entropy;
         let last = freezings.iter().find(|&&(_, entropy)| {
             allowed -= entropy;
             allowed < 0.0

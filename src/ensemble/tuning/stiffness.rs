@@ -51,7 +51,7 @@ pub(super) fn stiffen(
     let stiffness_for = |widths: f64| (widths / target.range()).powi(2);
     // A barrier is made of entropy. On a small graph, narrow rungs would only find the gaps
     // between the few values that Q can take.
-    let most_widths = (target.log_count / 2.5).max(LEAST_WIDTHS);
+    let most_widths = (target.entropy / 2.5).max(LEAST_WIDTHS);
     let is_scouted = curve.iter().all(|point| point.stiffness == 0.0);
     let leaps = MOST_LEAPS * records.iter().map(|record| record.leap()).fold(0.0, f64::max);
     let is_sharp = |pair: &[Point]| {
