@@ -101,14 +101,15 @@ fn reported(target: &Target, curves: &Curves, profile: &Profile) -> Vec<f64> {
     } else if !curves.is_reweighted() && curves.betas.is_sorted() {
         // Half way between two rungs, both replicas count. But a small jump could be anywhere there.
         let error = |beta: &f64| curves.at(*beta)[0].estimate.error;
+        let last = curves.betas.len() - 1;
         let near = |at: usize| {
-            let colder = at * (curves.betas.len() - 1) / REPORTED + usize::from(at < REPORTED);
+            let colder = at * last / REPORTED + 1;
             let [hot, cold] = [colder - 1, colder].map(|rung| curves.betas[rung]);
             let middle = (hot + cold) / 2.0;
             let is_smooth = error(&middle) < target.tolerance().max(error(&hot).max(error(&cold)));
-            if is_smooth { middle } else { cold }
+            if is_smooth || colder == last { middle } else { cold }
         };
-        betas = (1..=REPORTED).into_par_iter().map(near).collect();
+        betas = (1..REPORTED).into_par_iter().map(near).chain([curves.betas[last]]).collect();
     } else {
         betas = profile.spread(REPORTED);
     }

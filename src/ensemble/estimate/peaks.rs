@@ -125,8 +125,15 @@ impl<'a> Profile<'a> {
         let heights = &self.capacities;
         let is_rival = |&&other: &&usize| {
             let between = &heights[other.min(top)..=other.max(top)];
-            heights[other] > heights[top] - SIGNIFICANCE * noise
-                && between.iter().all(|&height| height > (1.0 - ROUGH_PROMINENCE) * heights[top])
+            let is_high = |&height: &f64| height > (1.0 - ROUGH_PROMINENCE) * heights[top];
+            match self.curves.is_reweighted() {
+                true => {
+                    heights[other] > heights[top] - SIGNIFICANCE * noise
+                        && between.iter().all(is_high)
+                }
+                // Between rungs that do not overlap, a peak may be far sharper than it looks.
+                false => is_high(&heights[other]),
+            }
         };
         let distance = |&other: &usize| (self.log_betas[other] - self.log_betas[top]).abs();
         tops.iter().filter(is_rival).map(distance).fold(0.0, f64::max)

@@ -6,7 +6,7 @@ use super::care::Care;
 
 /// The default budget, for a graph whose sweep is [`REFERENCE_SWEEP`] of work. It grows with the
 /// square root of that, so larger graphs get more work but fewer sweeps.
-const DEFAULT_WORK: f64 = 9e9;
+const DEFAULT_WORK: f64 = 1.02e10;
 const REFERENCE_SWEEP: f64 = 2e4;
 /// A sweep of all ladders of a large graph is about the work of so many plain sweeps of a pack.
 const USUAL_PACKS: f64 = 6.0;

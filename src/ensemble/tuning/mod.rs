@@ -42,7 +42,7 @@ const WIDEST_SPACING: f64 = 2.4;
 const MOST_RUNGS: usize = 8 * LANES;
 const BINS_PER_SPREAD: f64 = 4.0;
 /// Before rounds have this many sweeps, hot ladders are left to cool by themselves.
-const ANNEALED: usize = 50;
+const ANNEALED: usize = 30;
 /// A plan is unfit if its widest step, its stiffness or its cold end is off by this factor.
 const MISFIT: f64 = 1.6;
 
@@ -169,7 +169,7 @@ impl Tuner {
         self.sites.iter_mut().zip(&revision.records).for_each(|(site, &new)| site.record = new);
         let plan = self.plan(target, revision);
         if sweeps >= ANNEALED {
-            shortcuts::lift_stragglers(ladders, target, &self.optima);
+            shortcuts::lift_stragglers(ladders, target, old, &self.optima);
         }
         let spreads = spreads(target, &revision.points);
         ladders.par_iter_mut().with_max_len(1).for_each(|ladder| {

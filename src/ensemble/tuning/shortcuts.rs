@@ -13,9 +13,11 @@ use crate::ensemble::target::Target;
 use crate::partition::{Partition, ScoredPartition};
 
 /// A rung is cold if some ladder is within this share of the range of Q from the best.
-const COLD: f64 = 0.02;
-/// A ladder that is further behind than this share is in another phase, which has to show.
+const COLD: f64 = 0.04;
+/// A ladder that is further behind than this share is in another phase, which has to show, unless
+/// that costs it this many times what its entropy could gain.
 const OTHER_PHASE: f64 = 0.15;
+const DEEPLY_SUPERCOOLED: f64 = 3.0;
 
 /// For each rung of a new plan, the old rung whose replica has a Q that suits it. A rung that none
 /// suits is approached from the side that the ladder started on, so that ladders err in opposite
@@ -37,16 +39,24 @@ pub(super) fn sources(ladder: &Ladder, old: &Plan, new: &Plan, spreads: &[f64]) 
 
 /// A replica that was cooled fast is caught in a poor optimum, which it would take very long to
 /// leave. On the cold rungs where that holds a ladder back, it gets the ladder's own good optimum.
-pub(super) fn lift_stragglers(ladders: &mut [Ladder], target: &Target, optima: &[ScoredPartition]) {
+pub(super) fn lift_stragglers(
+    ladders: &mut [Ladder],
+    target: &Target,
+    plan: &Plan,
+    optima: &[ScoredPartition],
+) {
     let measure = |ladder: &Ladder| moments(ladder.log.blocks.last());
     let measured: Vec<Vec<Moments>> = ladders.iter().map(measure).collect();
     ladders.par_iter_mut().zip(&measured).zip(optima).for_each(|((ladder, own), optimum)| {
         for (rung, own) in own.iter().enumerate() {
             let lead = measured.iter().fold(f64::MIN, |lead, other| other[rung].mean.max(lead));
             let lag = lead.min(optimum.modularity) - own.mean;
-            if target.best.modularity - lead < COLD * target.range()
-                && (2.0 * own.variance.sqrt()..OTHER_PHASE * target.range()).contains(&lag)
-            {
+            // A melt of k communities has an entropy of about k·ln²k.
+            let entropy = own.communities * own.communities.ln().powi(2);
+            let may_be_phase = lag > OTHER_PHASE * target.range()
+                && plan.rungs[rung].beta * lag < DEEPLY_SUPERCOOLED * entropy;
+            let is_cold = target.best.modularity - lead < COLD * target.range();
+            if is_cold && lag > 2.0 * own.variance.sqrt() && !may_be_phase {
                 ladder.replace(target, rung, &optimum.partition);
             }
         }
