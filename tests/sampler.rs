@@ -476,6 +476,18 @@ fn cancelling_keeps_what_was_measured() {
 }
 
 #[test]
+fn the_least_memory_still_keeps_partitions() {
+    let graph = generate::lattice(8, 8).unwrap();
+    for sweeps in [3, 50, 700, 1100, 2500] {
+        let sampler = Sampler::new(&graph, NgModularity).sample_memory(0).sweeps(sweeps);
+        let ensemble = sampler.run().unwrap();
+        let draws = ensemble.frequencies(ensemble.lowest_temperature()).unwrap().partitions().len();
+        assert!((4..=16).contains(&draws), "{draws} after {sweeps} sweeps");
+        assert_eq!(ensemble.diagnostics.sweeps, sweeps);
+    }
+}
+
+#[test]
 fn a_time_that_the_set_up_uses_up_is_reported() {
     let sampler = Sampler::new(generate::karate_club(), NgModularity);
     let ensemble = sampler.time(std::time::Duration::from_nanos(1)).run().unwrap();

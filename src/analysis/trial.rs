@@ -26,7 +26,7 @@ pub(super) struct Trial {
 }
 
 impl Trial {
-    /// Trial against chance, and tests the borders of `whole` with the weights and without. All
+    /// Tests against chance, and tests the borders of `whole` with the weights and without. All
     /// three run side by side, as each has stretches that only one thread can work on.
     pub(super) fn run(
         whole: &Graph,

@@ -12,7 +12,7 @@ const SNAPSHOT_INTERVAL: usize = 4;
 pub(super) struct Round {
     pub(super) plan: Plan,
     /// The sweeps of the next block.
-    pub(super) block_length: usize,
+    block_length: usize,
     /// The sweeps of each block that is kept.
     lengths: Vec<usize>,
     /// The measured sweeps before those blocks, which were dropped as a burn-in.
@@ -70,12 +70,8 @@ impl Round {
         extra.is_some_and(|extra| extra.is_multiple_of(self.least_blocks / 2))
     }
 
-    /// Makes room for a block of so many sweeps. Returns after which of them to keep partitions.
-    pub(super) fn prepare(
-        &mut self,
-        ladders: &mut [Ladder],
-        sweeps: usize,
-    ) -> impl Fn(usize) -> bool + Sync + use<> {
+    /// Makes room for another block, and returns its sweeps, of which so many are `left`.
+    pub(super) fn open_block(&mut self, ladders: &mut [Ladder], left: usize) -> usize {
         if self.lengths.len() >= 2 * self.least_blocks {
             // Fewer samples agree better only if the oldest remember where the ladders started.
             let oldest = self.least_blocks / 2;
@@ -84,9 +80,19 @@ impl Round {
             }
             self.merge_blocks(ladders);
         }
+        // A short remainder joins the block before it.
+        if left < self.block_length + self.block_length / 2 { left } else { self.block_length }
+    }
+
+    /// Makes room for the partitions of so many sweeps. Returns after which of them to keep some.
+    pub(super) fn thin_snapshots(
+        &mut self,
+        ladders: &mut [Ladder],
+        sweeps: usize,
+    ) -> impl Fn(usize) -> bool + Sync + use<> {
         let (start, now) = (self.dropped, self.dropped + self.sweeps());
         while (now + sweeps).div_ceil(self.stride) - start.div_ceil(self.stride)
-            > self.most_moments.max(1)
+            > self.most_moments.max(2)
         {
             let first = start.div_ceil(self.stride);
             ladders
@@ -103,10 +109,15 @@ impl Round {
         self.lengths.push(sweeps);
     }
 
+    /// Leaves out so many blocks, unless the only partitions that are kept come from them.
     fn drop_oldest(&mut self, ladders: &mut [Ladder], blocks: usize) {
-        let before = self.dropped.div_ceil(self.stride);
-        self.dropped += self.lengths.drain(..blocks).sum::<usize>();
-        let moments = self.dropped.div_ceil(self.stride) - before;
+        let dropped = self.dropped + self.lengths[..blocks].iter().sum::<usize>();
+        let moments = dropped.div_ceil(self.stride) - self.dropped.div_ceil(self.stride);
+        if self.most_moments > 0 && moments >= ladders[0].snapshots.moments() {
+            return;
+        }
+        self.dropped = dropped;
+        self.lengths.drain(..blocks);
         for ladder in ladders {
             ladder.log.blocks.drain(..blocks);
             ladder.snapshots.retain(|at| at >= moments);

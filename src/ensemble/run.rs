@@ -61,7 +61,7 @@ struct Earlier {
 
 pub(super) struct Run {
     settings: Settings,
-    pub(super) target: Target,
+    target: Target,
     pub(super) budget: Budget,
     tuner: Tuner,
     ladders: Vec<Ladder>,
@@ -115,11 +115,17 @@ impl Run {
 
     /// Measures one more block on every ladder, and then decides whether the round goes on.
     pub(super) fn step(&mut self, monitor: &Monitor) -> Status {
-        // A short remainder joins the block before it.
-        let (left, length) = (self.sweeps_left().max(1), self.round.block_length);
-        let sweeps = if left < length + length / 2 { left } else { length };
-        let keeps = self.round.prepare(&mut self.ladders, sweeps);
-        let Some(blocks) = self.advance(sweeps, keeps, monitor) else { return Status::Cancelled };
+        let left = self.sweeps_left().max(1);
+        let sweeps = self.round.open_block(&mut self.ladders, left);
+        let keeps = self.round.thin_snapshots(&mut self.ladders, sweeps);
+        let Some(blocks) = self.advance(sweeps, keeps, monitor) else {
+            // Ladders may have got unequally far, and must give equally many draws.
+            let fewest = self.ladders.iter().map(|ladder| ladder.snapshots.moments()).min();
+            self.ladders
+                .iter_mut()
+                .for_each(|ladder| ladder.snapshots.retain(|at| Some(at) < fewest));
+            return Status::Cancelled;
+        };
         self.ladders.iter_mut().zip(blocks).for_each(|(ladder, new)| ladder.log.blocks.push(new));
         self.round.extend(sweeps);
         self.collect_discoveries();

@@ -98,7 +98,7 @@ impl<'a> Sampler<'a> {
 
     /// Sets the bytes that kept partitions may take. The default is 16 MiB, plus 1,600 bytes a node
     /// and 40 an edge, or 512 MiB if that is more and you set [`samples`](Self::samples). Each
-    /// ladder keeps at least one of each rung, at 1 to 4 bytes a node.
+    /// ladder keeps one or two of each rung in any case, at 1 to 4 bytes a node.
     pub fn sample_memory(mut self, bytes: usize) -> Self {
         self.settings.memory = Some(bytes);
         self
