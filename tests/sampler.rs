@@ -477,7 +477,7 @@ fn cancelling_keeps_what_was_measured() {
 
 #[test]
 fn the_least_memory_still_keeps_partitions() {
-    let graph = generate::lattice(8, 8).unwrap();
+    let graph = generate::lattice(8).unwrap();
     for sweeps in [3, 50, 700, 1100, 2500] {
         let sampler = Sampler::new(&graph, NgModularity).sample_memory(0).sweeps(sweeps);
         let ensemble = sampler.run().unwrap();

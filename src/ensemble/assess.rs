@@ -52,11 +52,15 @@ pub(super) fn assess(
     let snapshots = snapshots.iter().map(|&kept| kept.clone()).collect();
     let deficit = target.best.modularity - curves.mean(coldest);
     let is_frozen = target.strategy.has_plain_rungs || deficit < MOST_DEFICIT * target.range();
+    // Partitions that were taken to have the best Q may differ a little.
+    let has_ties = logs.iter().any(|log| log.best_visits[1] > 0);
     let evidence = Evidence {
         store: has_snapshots.then(|| Store::new(matrix, &curves, snapshots)),
         coldest,
         ceiling: target.best.modularity,
         log_count: target.log_count,
+        rounding: f64::EPSILON * 8.0 * target.couplings.unit
+            + if has_ties { plan.resolution() / 2.0 } else { 0.0 },
         tolerance: target.tolerance(),
         samples: (sweeps * logs.len() * plan.rungs.len()) as f64,
         is_sound: *sweeps >= LEAST_SWEEPS

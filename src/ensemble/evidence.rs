@@ -8,6 +8,9 @@ const SHIFT_TOLERANCE: f64 = 0.003;
 /// A jump is a change of this many tolerances within this share of T on either side.
 const LEAST_JUMP: f64 = 40.0;
 const JUMP_WIDTH: f64 = 0.005;
+/// Estimates leave out the partitions that are 20 T too low. That changes the entropy by about this
+/// much, ⟨Q⟩ by as many T, and C by 20 times as much.
+const NEGLECTED: f64 = 1e-7;
 /// How far ladders may differ on the frequency of a typical edge.
 const FREQUENCY_TOLERANCE: f64 = 0.1;
 
@@ -52,6 +55,8 @@ pub(super) struct Evidence {
     pub(super) ceiling: f64,
     /// The entropy of all partitions.
     pub(super) log_count: f64,
+    /// What rounding may have done to Q.
+    pub(super) rounding: f64,
     /// The standard error of ⟨Q⟩ that counts as converged.
     pub(super) tolerance: f64,
     pub(super) samples: f64,
@@ -96,6 +101,10 @@ impl Evidence {
                 let Estimate { value, error } = reading.estimate;
                 Estimate { value, error: if converged { error } else { error.max(reading.span) } }
             });
+        let neglected = NEGLECTED * temperature.min(self.tolerance / NEGLECTED.sqrt());
+        let least = neglected.hypot(self.rounding);
+        let [score, gain] =
+            [score, gain].map(|own| Estimate { error: own.error.hypot(least), ..own });
         let floor = (1e-4 * self.tolerance).powi(2);
         let per_square = |variance: f64| variance / temperature / temperature;
         Averages {
@@ -103,9 +112,12 @@ impl Evidence {
             modularity: Estimate { value: score.value.min(self.ceiling), ..score },
             heat_capacity: Estimate {
                 value: per_square(variance.value),
-                error: per_square(variance.error),
+                error: per_square(variance.error).hypot(20.0 * NEGLECTED),
             },
-            entropy: Estimate { value: entropy.value.clamp(0.0, self.log_count), ..entropy },
+            entropy: Estimate {
+                value: entropy.value.clamp(0.0, self.log_count),
+                error: entropy.error.hypot(NEGLECTED),
+            },
             free_energy: Estimate { value: -gain.value, ..gain },
             communities,
             community_size,
