@@ -36,7 +36,7 @@ pub(super) struct CaloricCurve {
 }
 
 impl CaloricCurve {
-    /// `bend` is 1 for cubics, and 0 for straight lines.
+    /// `bend` is 1 for cubics, and 0 for straight lines that bulge where Q may jump.
     pub(super) fn new(rungs: &[Rung], measured: &[Moments], log_count: f64, bend: f64) -> Self {
         let scores: Vec<f64> = measured.iter().map(|moments| moments.mean).collect();
         let betas: Vec<f64> =
@@ -55,17 +55,7 @@ impl CaloricCurve {
                 let beta = lerp(slope_at(&betas, end), beta, trust);
                 (lerp(rise, score, bend), lerp(cooling, beta, bend))
             });
-            // What the steps on either side do not account for may be a jump, anywhere in this one.
-            let usual = (slope_at(&scores, hot) + slope_at(&scores, hot + 1)) / 2.0;
-            let rate = |at: usize| (scores[at + 1] - scores[at]) / (betas[at + 1] - betas[at]);
-            let around = [hot.saturating_sub(1), (hot + 1).min(rungs.len() - 2)].map(rate);
-            let usual =
-                if around.iter().all(|rate| rate.is_finite() && *rate >= 0.0) && cooling > 0.0 {
-                    cooling * (around[0] + around[1]) / 2.0
-                } else {
-                    usual
-                };
-            let jump = (1.0 - bend) * (rise - usual).max(0.0);
+            let jump = (1.0 - bend) * unexplained_rise(&scores, &betas, hot);
             for fraction in (1..=PIECES).map(|piece| piece as f64 / PIECES as f64) {
                 let beta =
                     cubic([betas[hot], betas[hot + 1]], slopes.map(|slope| slope.1), fraction);
@@ -162,6 +152,21 @@ impl CaloricCurve {
 
 fn between(from: &Moments, to: &Moments, fraction: f64) -> Moments {
     Moments::mix(&[(1.0 - fraction, *from), (fraction, *to)])
+}
+
+/// The part of a step in Q that those on either side do not account for. It may be a jump,
+/// anywhere in the step.
+fn unexplained_rise(scores: &[f64], betas: &[f64], hot: usize) -> f64 {
+    let step = |values: &[f64], at: usize| values[at + 1] - values[at];
+    let around = [hot.saturating_sub(1), (hot + 1).min(scores.len() - 2)];
+    let rates = around.map(|at| step(scores, at) / step(betas, at));
+    let is_cooling =
+        step(betas, hot) > 0.0 && rates.iter().all(|rate| (0.0..f64::MAX).contains(rate));
+    let usual = match is_cooling {
+        true => step(betas, hot) * (rates[0] + rates[1]) / 2.0,
+        false => (slope_at(scores, hot) + slope_at(scores, hot + 1)) / 2.0,
+    };
+    (step(scores, hot) - usual).max(0.0)
 }
 
 /// The harmonic mean of the steps before and after a value, with which a cubic cannot overshoot.

@@ -7,7 +7,7 @@ use super::laplacian::Laplacian;
 use super::snapshots::{Label, with_labels};
 use super::{Frequencies, distinct};
 use crate::error::Result;
-use crate::partition::Partition;
+use crate::partition::{Partition, root};
 use crate::random::stream;
 
 /// When the search for a block's Fiedler vector ends.
@@ -80,13 +80,4 @@ impl Frequencies<'_> {
         }
         Partition::from_indices((0..active.len() as u32).map(|at| root(&mut parents, at)))
     }
-}
-
-/// The root of a tree of disjoint sets, halving the path to it.
-fn root(parents: &mut [u32], mut member: u32) -> u32 {
-    while parents[member as usize] != member {
-        parents[member as usize] = parents[parents[member as usize] as usize];
-        member = parents[member as usize];
-    }
-    member
 }

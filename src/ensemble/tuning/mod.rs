@@ -59,6 +59,7 @@ pub(super) struct Tuner {
 }
 
 /// The rungs that a round suggests.
+#[derive(Default)]
 pub(super) struct Revision {
     points: Vec<Point>,
     is_sparse: bool,
@@ -97,16 +98,7 @@ impl Tuner {
         let curve = rungs::geometric(target, coldest, self.most_rungs);
         let pins = if target.strategy.has_plain_rungs { &self.named[..] } else { &[] };
         let points = rungs::along(&curve, &vec![1.0; curve.len() - 1], curve.len(), pins);
-        self.plan(
-            target,
-            &Revision {
-                points,
-                is_sparse: false,
-                records: Vec::new(),
-                cluster_need: 1.0,
-                is_needed: true,
-            },
-        )
+        self.plan(target, &Revision { points, cluster_need: 1.0, ..Revision::default() })
     }
 
     /// The rungs that follow from what the ladders saw under `plan`.

@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use rayon::prelude::*;
 
 use crate::modularity::{ModularityMatrix, Tally, Volume};
-use crate::partition::Partition;
+use crate::partition::{Partition, root};
 
 /// Nodes that freeze together, on their own or around a denser shell.
 pub(super) struct Shell {
@@ -96,7 +96,7 @@ fn layers(matrix: &ModularityMatrix, order: &[u32]) -> Vec<Layer> {
     for (turn, &node) in (0..).zip(order) {
         for (neighbour, weight) in matrix.links.row(node as usize) {
             if parents[neighbour] != ABSENT {
-                tally.add(crate::partition::root(&mut parents, neighbour as u32), weight);
+                tally.add(root(&mut parents, neighbour as u32), weight);
             }
         }
         let mut step = Step { turn, affinity: 0.0, choices: 0.0 };
