@@ -19,6 +19,8 @@ const POLISHING: f64 = 0.7;
 const RESERVES: [f64; 2] = [0.02, 0.15];
 /// Curves converge in a second or two if the sweep of a pack is less work than this.
 const CHEAP_SWEEP: f64 = 4e4;
+/// If they have not within this share of the budget, a test does not wait for them.
+const PATIENCE: f64 = 0.3;
 
 /// What a run without a limit of its own has to reach.
 #[derive(Clone, Copy)]
@@ -58,11 +60,13 @@ pub(super) fn run(
         if status == Status::Cancelled {
             break (ensemble, Stop::Cancelled);
         }
+        let spent = run.budget.fraction(0.0, 0.0);
         // Polishing is not begun unless it could end within its share.
-        let polished_at = run.budget.fraction(0.0, 0.0) * roughness * roughness;
+        let is_polished = roughness <= 1.0 || spent * roughness * roughness > POLISHING;
         let is_reached = match goal {
-            _ if !is_judged || (needs_curves && !ensemble.converged) => false,
-            Goal::Curves => roughness <= 1.0 || polished_at > POLISHING,
+            _ if !is_judged => false,
+            Goal::Curves => ensemble.converged && is_polished,
+            Goal::Test(_) if needs_curves && !ensemble.converged && spent < PATIENCE => false,
             Goal::Test(passes) => passes(matrix, &ensemble)?,
         };
         if is_reached {
