@@ -70,6 +70,8 @@ impl Pool {
     pub(super) fn error(&self, figure: Measured) -> f64 {
         let usual = self.variance_per_doubt * figure.doubt();
         let variance = ((self.ladders - 1.0) * figure.variance + usual) / self.ladders;
-        (variance + self.least_variance).sqrt()
+        // Figures of one kind share their luck, so the fewer the ladders, the more must be allowed.
+        let allowance = self.ladders / (self.ladders - 1.0);
+        (allowance * variance + self.least_variance).sqrt()
     }
 }

@@ -77,7 +77,7 @@ impl Melting {
             return;
         };
         self.accepted += f64::from(accepted);
-        if log_odds.abs() < latent * beta / 2.0 {
+        if beta > 0.0 && log_odds.abs() < latent * beta / 2.0 {
             let weight = 1.0 / (1.0 + (log_odds / TELLING_ODDS).powi(2));
             let (beta, latent) = (weight * (beta - log_odds / latent), weight * latent);
             self.sides[usize::from(was_frozen)] += Balance { weight, beta, latent };

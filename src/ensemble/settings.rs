@@ -70,7 +70,8 @@ impl Settings {
         }
     }
 
-    /// Refuses temperatures at which the rounding of Q, whose size is `unit`, would decide the weights.
+    /// Refuses temperatures at which the rounding of Q, whose size is `unit`, would decide the
+    /// weights.
     pub(super) fn check_temperatures(&self, unit: f64) -> Result<()> {
         let allowed = 1e-12 * unit..=1e100 * unit;
         match self.temperatures.iter().find(|temperature| !allowed.contains(temperature)) {

@@ -72,7 +72,9 @@ impl Pack {
     /// Offers a move to a cluster of each block, in every lane. Returns how many groups moved.
     pub(crate) fn move_clusters(&mut self, couplings: &Couplings, blocks: &Blocks) -> u32 {
         let mut thermostat = self.thermostat(couplings, Proposal::Linked);
-        let moves = dispatch!(self.level, simd => self.visit_blocks(simd, couplings, blocks, &mut thermostat));
+        let state = &mut thermostat;
+        let moves =
+            dispatch!(self.level, simd => self.visit_blocks(simd, couplings, blocks, state));
         self.book(couplings, &thermostat);
         moves
     }

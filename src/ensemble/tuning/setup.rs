@@ -59,8 +59,8 @@ impl<'a, 'm> Setup<'a, 'm> {
         self.affordable < 0.3
     }
 
-    /// Independent optima from the best down, and the work of the search for them. The cold end of a large network is
-    /// a glass, which replicas hardly leave, so it is only as right as they are.
+    /// Independent optima from the best down, and the work of the search for them. The cold end of
+    /// a large network is a glass, which replicas hardly leave, so it is only as right as they are.
     pub(crate) fn optima(
         &self,
         matrix: &ModularityMatrix,
