@@ -7,7 +7,7 @@ use super::regrowth::Attempt;
 use crate::partition::Partition;
 
 /// Errors are judged from about so many blocks of all ladders together.
-pub(super) const BLOCKS: usize = 16;
+const BLOCKS: usize = 16;
 /// Attempts whose log odds are beyond this say little about where a core melts.
 const TELLING_ODDS: f64 = 10.0;
 
@@ -33,6 +33,11 @@ pub(super) struct Log {
 
 /// What one ladder measured in one stretch of time: a histogram for each rung.
 pub(super) type Block = Vec<Histogram>;
+
+/// The fewest blocks of each of so many ladders from which errors are judged.
+pub(super) fn blocks_per_ladder(ladders: usize) -> usize {
+    BLOCKS.div_ceil(ladders).max(2)
+}
 
 /// The sum of some blocks.
 pub(super) fn pool<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> Block {

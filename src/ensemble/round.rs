@@ -4,7 +4,7 @@ use super::frequency::Snapshots;
 use super::ladder::Ladder;
 use super::math::scatter;
 use super::plan::Plan;
-use super::record::{BLOCKS, Log, moments, pool};
+use super::record::{Log, blocks_per_ladder, moments, pool};
 
 /// Snapshots that are fewer sweeps apart than this would add more cost than knowledge.
 const SNAPSHOT_INTERVAL: usize = 4;
@@ -41,7 +41,7 @@ impl Round {
         ladders: usize,
         most_moments: usize,
     ) -> Self {
-        let least_blocks = BLOCKS.div_ceil(ladders).max(2);
+        let least_blocks = blocks_per_ladder(ladders);
         let block_length = sweeps.div_ceil(least_blocks).min(left / least_blocks).max(1);
         // Doubling should lead to the stride that keeps as many moments as there is room for.
         let mut stride = left.div_ceil(most_moments.max(1)).max(SNAPSHOT_INTERVAL);

@@ -2,7 +2,7 @@
 
 use super::math::melt_communities;
 use super::strategy::Moves;
-use super::target::Target;
+use super::target::{COLDEST, Target};
 use super::tuning::Limit;
 use crate::error::{Error, Result, check_limit, check_positive};
 
@@ -73,7 +73,7 @@ impl Settings {
     /// Refuses temperatures at which the rounding of Q, whose size is `unit`, would decide the
     /// weights.
     pub(super) fn check_temperatures(&self, unit: f64) -> Result<()> {
-        let allowed = 1e-12 * unit..=1e100 * unit;
+        let allowed = COLDEST * unit..=1e100 * unit;
         match self.temperatures.iter().find(|temperature| !allowed.contains(temperature)) {
             Some(&temperature) => {
                 let requirement =

@@ -9,6 +9,8 @@ use crate::partition::{Partition, ScoredPartition};
 
 /// The standard error of ⟨Q⟩ to reach, for a range of Q between ½ and 1. It scales with others.
 const TOLERANCE: f64 = 0.001;
+/// The lowest temperature, as a share of the kernel's unit. Below it, Q is lost in rounding.
+pub(super) const COLDEST: f64 = 1e-12;
 /// The place of a node that is summed out.
 pub(super) const ABSENT: u32 = u32::MAX;
 

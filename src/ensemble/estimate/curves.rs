@@ -10,7 +10,7 @@ use super::resampled::{Reading, Resampled};
 use super::reweight::Density;
 use crate::ensemble::histogram::{Histogram, Moments};
 use crate::ensemble::plan::Plan;
-use crate::ensemble::record::{BLOCKS, Block, Log, moments, pool};
+use crate::ensemble::record::{Block, Log, blocks_per_ladder, moments, pool};
 use crate::ensemble::target::Target;
 
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub(crate) struct Curves {
 
 impl Curves {
     pub(crate) fn new(target: &Target, plan: &Plan, logs: &[&Log]) -> Self {
-        let (rungs, each) = (&plan.rungs[..], BLOCKS.div_ceil(logs.len()).max(2));
+        let rungs = &plan.rungs[..];
         let by_ladder: Vec<Block> = logs.par_iter().map(|log| pool(&log.blocks)).collect();
         let all: Vec<&Block> = by_ladder.iter().collect();
         let measured = moments(&by_ladder);
@@ -44,7 +44,8 @@ impl Curves {
             Fit { model, plain }
         };
         let blocks = logs[0].blocks.len();
-        let (length, stretches) = (blocks.div_ceil(each), blocks.div_ceil(blocks.div_ceil(each)));
+        let length = blocks.div_ceil(blocks_per_ladder(logs.len()));
+        let stretches = blocks.div_ceil(length);
         let without = |at: usize| {
             let (ladder, left_out) = (at / stretches, at % stretches);
             let rest = logs[ladder].blocks.iter().enumerate().filter(|b| b.0 / length != left_out);

@@ -172,6 +172,7 @@ impl Ladder {
     }
 
     fn record(&mut self, target: &Target, plan: &Plan, block: &mut Block) {
+        let resolution = plan.resolution();
         for (rung, histogram) in block.iter_mut().enumerate() {
             let (pack, lane) = self.locate(rung);
             let (score, count) = (plan.settled(pack.scores[lane]), pack.community_count(lane));
@@ -180,7 +181,7 @@ impl Ladder {
             let sample = Bin::sample(score, communities, target.places.len());
             histogram.add(sample, [plan.rungs[rung].centre, plan.bin_widths[rung], plan.top]);
             let record = self.discovery.as_ref().map_or(target.best.modularity, |found| found.0);
-            if score > record && score > record + plan.resolution() {
+            if score > record + resolution {
                 self.discovery = Some((score, self.partition(rung)));
             }
         }

@@ -40,8 +40,7 @@ pub(super) struct Entry {
 
 impl Couplings {
     pub(crate) fn new(matrix: &ModularityMatrix) -> Self {
-        let strengths: Vec<f64> =
-            (0..matrix.node_count()).map(|node| matrix.links.row(node).strength()).collect();
+        let strengths = matrix.links.strengths();
         let (sigma, v) = matrix.null.factors();
         let total_volume: f64 = v.iter().sum();
         let extent = strengths.iter().sum::<f64>().max(sigma * total_volume * total_volume);

@@ -2,7 +2,7 @@
 
 use super::nesting::nested_sets;
 use crate::ensemble::math::lerp;
-use crate::ensemble::target::Target;
+use crate::ensemble::target::{COLDEST, Target};
 use crate::modularity::Volume;
 use crate::random::stream;
 
@@ -10,8 +10,6 @@ use crate::random::stream;
 const UNFROZEN: f64 = 0.05;
 /// A choice is frozen once it costs this many T more than its entropy gains.
 const FIRM: f64 = 6.0;
-/// Below this share of the kernel's unit, Q is lost in rounding.
-const COLDEST: f64 = 1e-12;
 
 #[derive(Clone, Copy)]
 pub(super) struct Gaps {
