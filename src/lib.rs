@@ -64,7 +64,7 @@ pub use analysis::Analyzer;
 pub use borders::BorderTest;
 pub use ensemble::{Ensemble, Sampler};
 pub use error::{Error, FileError, Result};
-pub use graph::Graph;
+pub use graph::{Coupling, Graph, Layers};
 pub use job::Progress;
 pub use modularity::{
     AfgModularity, GeneralizedModularity, Ingredients, ModularityMatrix, NgModularity,

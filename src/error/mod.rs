@@ -18,9 +18,7 @@ pub enum Error {
     NoEdges,
 
     /// A weight is negative, infinite or NaN.
-    #[error(
-        "the edge {from} – {to} has weight {weight}, but weights must be finite and not negative"
-    )]
+    #[error("the edge {from} – {to} has weight {weight}, but {}", weight_rule(*weight))]
     InvalidWeight {
         /// The name of one end.
         from: String,
@@ -28,6 +26,17 @@ pub enum Error {
         to: String,
         /// The weight that was given.
         weight: f64,
+    },
+
+    /// An edge does not fit the variant, such as one within a side of a bipartite graph.
+    #[error("the edge {from} – {to} {reason}")]
+    UnfitEdge {
+        /// The name of one end.
+        from: String,
+        /// The name of the other end.
+        to: String,
+        /// What is wrong with it.
+        reason: &'static str,
     },
 
     /// The weights are valid one by one, but their sum is beyond floating point.
@@ -171,6 +180,13 @@ impl Error {
     /// An [`Error::InvalidParameter`], for variants of your own as for the built-in ones.
     pub fn parameter(name: &'static str, value: f64, requirement: impl Into<String>) -> Self {
         Self::InvalidParameter { name, value, requirement: requirement.into() }
+    }
+}
+
+fn weight_rule(weight: f64) -> &'static str {
+    match weight.is_finite() {
+        true => "only a signed graph can have negative weights: see `Graph::from_signed_edges`",
+        false => "weights must be finite",
     }
 }
 

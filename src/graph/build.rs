@@ -28,13 +28,7 @@ impl Graph {
     pub fn from_weighted_edges(
         edges: impl IntoIterator<Item = (usize, usize, f64)>,
     ) -> Result<Self> {
-        let (mut list, mut nodes) = (EdgeList::default(), 0);
-        for (from, to, weight) in edges {
-            check_weight(&from, &to, weight)?;
-            nodes = from.max(to).saturating_add(1).max(nodes);
-            check_node_count(nodes)?;
-            list.push(from as u32, to as u32, weight);
-        }
+        let (list, nodes) = EdgeList::numbered(edges, Weights::Positive)?;
         Self::from_edge_list(nodes, list)
     }
 
@@ -55,20 +49,7 @@ impl Graph {
     pub fn from_named_weighted_edges<N: AsRef<str>>(
         edges: impl IntoIterator<Item = (N, N, f64)>,
     ) -> Result<Self> {
-        let mut indices: HashMap<Box<str>, u32> = HashMap::new();
-        let (mut list, mut names) = (EdgeList::default(), Vec::new());
-        for (from, to, weight) in edges {
-            check_weight(from.as_ref(), to.as_ref(), weight)?;
-            let [from, to] = [from.as_ref(), to.as_ref()].map(|name| {
-                indices.get(name).copied().unwrap_or_else(|| {
-                    indices.insert(name.into(), names.len() as u32);
-                    names.push(Box::from(name));
-                    names.len() as u32 - 1
-                })
-            });
-            check_node_count(names.len())?;
-            list.push(from, to, weight);
-        }
+        let (list, names) = EdgeList::named(edges, Weights::Positive)?;
         Ok(Self::from_edge_list(names.len(), list)?.with_distinct_names(names))
     }
 
@@ -83,8 +64,8 @@ impl Graph {
         let mut list = EdgeList::default();
         for ((row, column), &entry) in adjacency.indexed_iter().filter(|((i, j), _)| i <= j) {
             let mirror = adjacency[[column, row]];
-            check_weight(&row, &column, entry)?;
-            check_weight(&column, &row, mirror)?;
+            Weights::Positive.check(&row, &column, entry)?;
+            Weights::Positive.check(&column, &row, mirror)?;
             if (entry - mirror).abs() > SYMMETRY_TOLERANCE * entry.max(mirror) {
                 return Err(Error::NotSymmetric { row, column, entry, mirror });
             }
@@ -96,14 +77,19 @@ impl Graph {
     /// The same graph with isolated nodes added at the end, up to `nodes` in all.
     ///
     /// # Errors
-    /// If the graph already has more nodes, or has names: add the nodes first.
+    /// If the graph already has more nodes, or has names or sides: add the nodes first.
     pub fn with_node_count(self, nodes: usize) -> Result<Self> {
         let present = self.node_count();
-        if nodes < present || self.names.is_some() || self.origins.is_some() {
-            let requirement = format!("at least {present}, and set before naming or deriving");
+        if nodes < present || self.names.is_some() || self.origins.is_some() || self.sides.is_some()
+        {
+            let requirement =
+                format!("at least {present}, and set before names, sides or deriving");
             return Err(Error::parameter("the number of nodes", nodes as f64, requirement));
         }
-        Self::from_edge_list(nodes, self.edges().collect())
+        match self.is_directed() {
+            true => Self::from_arc_list(nodes, self.arcs().collect()),
+            false => Self::from_edge_list(nodes, self.edges().collect()),
+        }
     }
 
     /// The same graph with a name for each node.
@@ -150,8 +136,10 @@ impl Graph {
 
     pub(super) fn assemble(links: impl Into<Arc<Links>>, loops: Vec<f64>) -> Self {
         let links = links.into();
-        let degrees = (0..loops.len()).map(|i| links.row(i).strength() + 2.0 * loops[i]).collect();
-        Self { links, loops: loops.into(), degrees, names: None, origins: None }
+        let degree = |(node, own): (usize, &f64)| links.row(node).strength() + 2.0 * own.abs();
+        let degrees = loops.iter().enumerate().map(degree).collect();
+        let (arcs, names, origins, sides, layers) = Default::default();
+        Self { links, loops: loops.into(), degrees, arcs, names, origins, sides, layers }
     }
 }
 
@@ -163,11 +151,63 @@ impl FromIterator<(usize, usize, f64)> for EdgeList {
     }
 }
 
-pub(super) fn check_weight<N: ToString + ?Sized>(from: &N, to: &N, weight: f64) -> Result<()> {
-    if weight.is_finite() && weight >= 0.0 {
-        return Ok(());
+impl EdgeList {
+    /// Checked edges between numbered nodes, and the number of nodes that they need.
+    pub(super) fn numbered(
+        edges: impl IntoIterator<Item = (usize, usize, f64)>,
+        weights: Weights,
+    ) -> Result<(Self, usize)> {
+        let (mut list, mut nodes) = (Self::default(), 0);
+        for (from, to, weight) in edges {
+            weights.check(&from, &to, weight)?;
+            nodes = from.max(to).saturating_add(1).max(nodes);
+            check_node_count(nodes)?;
+            list.push(from as u32, to as u32, weight);
+        }
+        Ok((list, nodes))
     }
-    Err(Error::InvalidWeight { from: from.to_string(), to: to.to_string(), weight })
+
+    /// Checked edges between named nodes, and the names in order of first appearance.
+    pub(super) fn named<N: AsRef<str>>(
+        edges: impl IntoIterator<Item = (N, N, f64)>,
+        weights: Weights,
+    ) -> Result<(Self, Vec<Box<str>>)> {
+        let mut indices: HashMap<Box<str>, u32> = HashMap::new();
+        let (mut list, mut names) = (Self::default(), Vec::new());
+        for (from, to, weight) in edges {
+            weights.check(from.as_ref(), to.as_ref(), weight)?;
+            let [from, to] = [from.as_ref(), to.as_ref()].map(|name| {
+                indices.get(name).copied().unwrap_or_else(|| {
+                    indices.insert(name.into(), names.len() as u32);
+                    names.push(Box::from(name));
+                    names.len() as u32 - 1
+                })
+            });
+            check_node_count(names.len())?;
+            list.push(from, to, weight);
+        }
+        Ok((list, names))
+    }
+}
+
+/// The weights that a constructor takes. Zero always means no edge.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Weights {
+    Positive,
+    Signed,
+}
+
+impl Weights {
+    pub(super) fn admit(self, weight: f64) -> bool {
+        weight.is_finite() && (weight >= 0.0 || self == Self::Signed)
+    }
+
+    pub(super) fn check<N: ToString + ?Sized>(self, from: &N, to: &N, weight: f64) -> Result<()> {
+        if self.admit(weight) {
+            return Ok(());
+        }
+        Err(Error::InvalidWeight { from: from.to_string(), to: to.to_string(), weight })
+    }
 }
 
 pub(crate) fn check_node_count(nodes: usize) -> Result<()> {

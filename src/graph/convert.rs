@@ -1,6 +1,9 @@
 //! Conversions from the graph types of other crates.
 
-use super::build::{SYMMETRY_TOLERANCE, check_weight};
+#[cfg(feature = "petgraph")]
+use petgraph::visit::{EdgeRef, GraphProp, IntoEdges, IntoNodeIdentifiers, NodeIndexable};
+
+use super::build::{SYMMETRY_TOLERANCE, Weights};
 use super::{EdgeList, Graph, check_node_count};
 use crate::error::{Error, Result, check_length, check_node};
 
@@ -39,7 +42,7 @@ impl Graph {
             for at in offsets[row]..offsets[row + 1] {
                 let (column, entry) = (to_index(columns[at]), values.map_or(1.0, |all| all[at]));
                 check_node(column, nodes)?;
-                check_weight(&row, &column, entry)?;
+                Weights::Positive.check(&row, &column, entry)?;
                 list.push(row as u32, column as u32, entry);
             }
         }
@@ -59,8 +62,8 @@ impl Graph {
     }
 
     /// Converts any of petgraph's graphs, and returns petgraph's id of each node with it, so that
-    /// results map back even if nodes were removed. Parallel edges add up, and so do the two
-    /// directions of a pair in a directed graph.
+    /// results map back even if nodes were removed. Parallel edges add up. A directed graph
+    /// [keeps its directions](Self::from_arcs).
     ///
     /// ```
     /// use petgraph::graphmap::UnGraphMap;
@@ -77,16 +80,39 @@ impl Graph {
     #[cfg(feature = "petgraph")]
     pub fn from_petgraph<G>(
         graph: G,
-        mut weight: impl FnMut(&G::EdgeWeight) -> f64,
+        weight: impl FnMut(&G::EdgeWeight) -> f64,
     ) -> Result<(Self, Vec<G::NodeId>)>
     where
-        G: petgraph::visit::IntoNodeIdentifiers
-            + petgraph::visit::IntoEdges
-            + petgraph::visit::GraphProp
-            + petgraph::visit::NodeIndexable,
+        G: IntoNodeIdentifiers + IntoEdges + GraphProp + NodeIndexable,
     {
-        use petgraph::visit::EdgeRef;
+        Self::convert(graph, weight, Weights::Positive)
+    }
 
+    /// Like [`from_petgraph`](Self::from_petgraph), but with weights of
+    /// [either sign](Self::from_signed_edges). The two directions of a pair add up.
+    ///
+    /// # Errors
+    /// If a weight is not finite, or there are too many nodes.
+    #[cfg(feature = "petgraph")]
+    pub fn from_signed_petgraph<G>(
+        graph: G,
+        weight: impl FnMut(&G::EdgeWeight) -> f64,
+    ) -> Result<(Self, Vec<G::NodeId>)>
+    where
+        G: IntoNodeIdentifiers + IntoEdges + GraphProp + NodeIndexable,
+    {
+        Self::convert(graph, weight, Weights::Signed)
+    }
+
+    #[cfg(feature = "petgraph")]
+    fn convert<G>(
+        graph: G,
+        mut weight: impl FnMut(&G::EdgeWeight) -> f64,
+        weights: Weights,
+    ) -> Result<(Self, Vec<G::NodeId>)>
+    where
+        G: IntoNodeIdentifiers + IntoEdges + GraphProp + NodeIndexable,
+    {
         let ids: Vec<G::NodeId> = graph.node_identifiers().collect();
         check_node_count(ids.len())?;
         let mut nodes = vec![0; graph.node_bound()];
@@ -99,11 +125,14 @@ impl Graph {
         for edge in graph.edge_references() {
             let [from, to] = [edge.source(), edge.target()].map(|id| graph.to_index(id));
             let weight = weight(edge.weight());
-            check_weight(&from, &to, weight)?;
+            weights.check(&from, &to, weight)?;
             list.push(nodes[from], nodes[to], weight);
         }
+        if graph.is_directed() && weights == Weights::Positive {
+            return Ok((Self::from_arc_list(ids.len(), list)?, ids));
+        }
         let merge = |pair: &super::edge_list::Bundle| match yields_twice && !pair.is_loop() {
-            true => pair.sums[0].max(pair.sums[1]),
+            true => pair.sums[usize::from(pair.counts[0] == 0)],
             false => pair.total(),
         };
         Ok((Self::from_bundles(list.sort(ids.len()), merge)?, ids))

@@ -33,7 +33,7 @@ pub(crate) struct Bundle {
 }
 
 impl EdgeList {
-    /// Adds an edge whose weight is finite and not negative. Zero means no edge.
+    /// Adds an edge whose weight is finite. Zero means no edge.
     #[inline]
     pub(crate) fn push(&mut self, from: u32, to: u32, weight: f64) {
         if weight == 0.0 {
@@ -126,7 +126,7 @@ impl SortedEdges {
         bundle
     }
 
-    /// Gives each bundle one positive weight, and returns the links and each node's loop.
+    /// Gives each bundle one weight, and returns the links and each node's loop.
     pub(super) fn compress(self, weight: impl Fn(&Bundle) -> f64) -> (Links, Vec<f64>) {
         let mut loops = vec![0.0; self.node_count()];
         let mut pairs = EdgeList::default();

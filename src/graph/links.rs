@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-/// Positive weights between distinct nodes. Each pair is stored from both ends.
+/// Weights between distinct nodes. Each pair is stored from both ends.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Links {
     offsets: Vec<usize>,
     neighbours: Vec<u32>,
     /// Empty if every weight is 1, which saves two thirds of the memory.
     weights: Vec<f64>,
+    is_signed: bool,
 }
 
 /// The neighbours of one node, with their weights.
@@ -28,10 +29,11 @@ impl Links {
         debug_assert!(weights.is_empty() || weights.len() == neighbours.len());
         let weights =
             if weights.iter().all(|&weight| weight == 1.0) { Vec::new() } else { weights };
-        Self { offsets, neighbours, weights }
+        let is_signed = weights.iter().fold(false, |found, &weight| found | (weight < 0.0));
+        Self { offsets, neighbours, weights, is_signed }
     }
 
-    /// The same rows, with the positive weight that `weigh` gives to (node, neighbour, weight).
+    /// The same rows, with the weight that `weigh` gives to (node, neighbour, weight).
     /// It must give both directions the same.
     pub(crate) fn reweighted(&self, weigh: impl Fn(usize, usize, f64) -> f64) -> Self {
         let mut weights = Vec::with_capacity(self.neighbours.len());
@@ -53,6 +55,11 @@ impl Links {
         !self.weights.is_empty()
     }
 
+    /// Whether some weight is negative.
+    pub(crate) fn is_signed(&self) -> bool {
+        self.is_signed
+    }
+
     /// Where a node's row lies among the entries of all rows.
     #[inline]
     pub(crate) fn span(&self, node: usize) -> Range<usize> {
@@ -66,7 +73,7 @@ impl Links {
         Row { neighbours: &self.neighbours[span], weights }
     }
 
-    /// The sum of the weights in each row.
+    /// The [strength](Row::strength) of each row.
     pub(crate) fn strengths(&self) -> Vec<f64> {
         (0..self.node_count()).map(|node| self.row(node).strength()).collect()
     }
@@ -122,9 +129,9 @@ impl Links {
 }
 
 impl Row<'_> {
-    /// The sum of the weights.
+    /// The sum of the weights, without their signs.
     pub(crate) fn strength(self) -> f64 {
-        self.fold(0.0, |sum, (_, weight)| sum + weight)
+        self.fold(0.0, |sum, (_, weight)| sum + weight.abs())
     }
 }
 

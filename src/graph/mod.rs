@@ -1,24 +1,32 @@
 //! An immutable sparse weighted graph with node names.
 
+mod arcs;
 mod build;
 mod convert;
 mod derive;
 mod edge_list;
+mod layers;
 mod links;
 mod prune;
+mod sides;
+mod signs;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use ndarray::{Array1, Array2, ArrayView1};
 
-use crate::error::{Result, check_limit};
+use crate::error::{Error, Result, check_limit};
+use arcs::Arcs;
 pub(crate) use build::check_node_count;
 pub(crate) use edge_list::EdgeList;
+pub use layers::{Coupling, Layers};
 pub(crate) use links::Links;
 pub use prune::Pruned;
 
-/// An undirected graph with positive weights, loops, isolated nodes and, optionally, node names.
+/// A graph with weights, loops, isolated nodes and, optionally, node names. It can also have
+/// [directions](Self::from_arcs) or [signs](Self::from_signed_edges), [sides](Self::with_sides) and
+/// [layers](Self::from_layers).
 ///
 /// Nodes are numbered from 0. Repeated edges add up, and so do the two directions of a pair.
 /// A weight of zero means no edge. A loop of weight w adds 2w to its node's degree, as in igraph
@@ -37,9 +45,12 @@ pub struct Graph {
     links: Arc<Links>,
     loops: Arc<[f64]>,
     degrees: Arc<[f64]>,
+    arcs: Option<Arcs>,
     names: Option<Arc<[Box<str>]>>,
     /// For a derived graph, each node's index in the graph that the user built.
     origins: Option<Arc<[u32]>>,
+    sides: Option<Arc<[bool]>>,
+    layers: Option<Arc<Layers>>,
 }
 
 impl Graph {
@@ -56,7 +67,7 @@ impl Graph {
 
     /// The number of distinct pairs that are joined, loops included: m.
     pub fn edge_count(&self) -> usize {
-        self.links.pair_count() + self.loops.iter().filter(|&&weight| weight > 0.0).count()
+        self.links.pair_count() + self.loops.iter().filter(|&&weight| weight != 0.0).count()
     }
 
     /// The sum of the weights of all edges.
@@ -76,7 +87,7 @@ impl Graph {
 
     /// Each edge once, as (lower node, higher node, weight), with the loops last.
     pub fn edges(&self) -> impl Iterator<Item = (usize, usize, f64)> + '_ {
-        let loops = self.loops.iter().enumerate().filter(|&(_, &weight)| weight > 0.0);
+        let loops = self.loops.iter().enumerate().filter(|&(_, &weight)| weight != 0.0);
         self.links.pairs().chain(loops.map(|(node, &weight)| (node, node, weight)))
     }
 
@@ -118,6 +129,33 @@ impl Graph {
     /// If there are more than [`MAX_DENSE_NODES`](Self::MAX_DENSE_NODES) nodes.
     pub fn to_adjacency(&self) -> Result<Array2<f64>> {
         dense(&self.links, self.adjacency_diagonal().view(), "use `edges` instead")
+    }
+
+    /// Refuses the graph if some edge (node, node, weight) `is_unfit`, as a variant may have to.
+    ///
+    /// # Errors
+    /// [`Error::UnfitEdge`] for the first such edge. The `reason` follows its name in the message.
+    pub fn refuse_edges(
+        &self,
+        is_unfit: impl Fn(usize, usize, f64) -> bool,
+        reason: &'static str,
+    ) -> Result<()> {
+        let Some((i, j, _)) = self.listed().find(|&(i, j, weight)| is_unfit(i, j, weight)) else {
+            return Ok(());
+        };
+        Err(Error::UnfitEdge { from: self.name(i).into(), to: self.name(j).into(), reason })
+    }
+
+    /// The arcs of a directed graph, and the edges of any other.
+    pub(crate) fn listed(&self) -> impl Iterator<Item = (usize, usize, f64)> + '_ {
+        self.arcs().chain((!self.is_directed()).then(|| self.edges()).into_iter().flatten())
+    }
+
+    /// What each node gets of these (node, amount).
+    fn sums(&self, amounts: impl Iterator<Item = (usize, f64)>) -> Array1<f64> {
+        let mut sums = Array1::zeros(self.node_count());
+        amounts.for_each(|(node, amount)| sums[node] += amount);
+        sums
     }
 
     pub(crate) fn links(&self) -> &Arc<Links> {

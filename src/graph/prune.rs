@@ -16,7 +16,8 @@ impl Graph {
     ///
     /// A leaf has one neighbour and no loop. Its edge goes with it, whatever its weight, so degrees
     /// and Q are those of the smaller graph. Of a component that is a tree, one central node stays,
-    /// isolated. Names, order and [original indices](Self::original_index) carry over.
+    /// isolated. Names, order and [original indices](Self::original_index) carry over. A node with
+    /// a negative edge is no leaf, and nor is one with copies in several layers.
     ///
     /// ```
     /// use thermodularity::{Graph, Partition};
@@ -31,7 +32,8 @@ impl Graph {
     pub fn prune_leaves(&self) -> Pruned {
         let nodes = self.node_count();
         let mut neighbours: Vec<usize> = (0..nodes).map(|i| self.links.span(i).len()).collect();
-        let is_leaf = |node: usize, neighbours: usize| neighbours == 1 && self.loops[node] == 0.0;
+        let is_tied = self.tied_nodes();
+        let is_leaf = |node: usize, neighbours: usize| neighbours == 1 && !is_tied[node];
         let mut leaves: Vec<usize> = (0..nodes).filter(|&i| is_leaf(i, neighbours[i])).collect();
         let mut parents: Vec<Option<usize>> = vec![None; nodes];
         let mut next = 0;
@@ -56,6 +58,20 @@ impl Graph {
         }
         let graph = self.subgraph(&kept).expect("the kept nodes exist, and are distinct");
         Pruned { graph, hosts }
+    }
+
+    /// Whether each node has something besides positive links that decides where it belongs.
+    fn tied_nodes(&self) -> Vec<bool> {
+        let is_repelled =
+            |node| self.links.is_signed() && self.links.row(node).any(|it| it.1 < 0.0);
+        let mut is_tied: Vec<bool> =
+            self.loops.iter().enumerate().map(|(i, &own)| own != 0.0 || is_repelled(i)).collect();
+        if let Some(layers) = self.layers() {
+            let mut copies = vec![0_u32; layers.node_names().len()];
+            layers.places().for_each(|(node, _)| copies[node] += 1);
+            layers.places().zip(&mut is_tied).for_each(|((node, _), it)| *it |= copies[node] > 1);
+        }
+        is_tied
     }
 }
 
