@@ -22,6 +22,8 @@ pub(super) struct Context {
     pub(super) clustering: f64,
     /// The user's weight for each unit of `links`.
     pub(super) unit: f64,
+    /// If not, any border that beats chance counts as sharp.
+    pub(super) judges_shape: bool,
 }
 
 impl Context {
@@ -42,7 +44,18 @@ impl Context {
             local = Arc::new(without_shortcuts(&links));
             measured = clustering(&local, &start);
         }
-        (Self { links, local, clustering: measured, unit }, start)
+        (Self { links, local, clustering: measured, unit, judges_shape: true }, start)
+    }
+
+    /// The same network, if its triangles are all those of well-mixed communities.
+    pub(super) fn well_mixed(&self) -> Self {
+        let links = Arc::clone(&self.links);
+        Self { local: Arc::clone(&links), links, clustering: 0.0, ..*self }
+    }
+
+    /// The [clustering](Self::clustering) beyond that of these communities.
+    pub(super) fn clustering_beyond(&self, communities: &Partition) -> f64 {
+        clustering(&self.links, communities)
     }
 
     /// The part on `nodes`. `position` gives a node's place in that list, if it has one.

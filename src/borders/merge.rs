@@ -71,6 +71,9 @@ impl<'a> Survey<'a> {
         let key = |pair: &Pair| pair.both().map(|group| group.fingerprint);
         let examine = |&pair: &Pair| {
             let mut border = judge_by_chance(self.context, pair);
+            if !self.context.judges_shape && border.p_value <= LEVEL {
+                return (Border { finding: Finding::Sharp, ..border }, None);
+            }
             let shape = (border.p_value <= LEVEL && (self.proceed)()).then(|| {
                 let known = self.shapes.get(&key(&pair)).copied();
                 known.unwrap_or_else(|| Shape::measure(&self.context.local, pair))

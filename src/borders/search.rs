@@ -41,6 +41,7 @@ pub(crate) struct Found {
     /// The borders of the given partition, if there was one.
     pub(crate) given_borders: Option<Vec<Border>>,
     pub(crate) clustering: f64,
+    pub(super) context: Context,
 }
 
 impl Found {
@@ -59,12 +60,7 @@ pub(crate) fn find(
     pace: Pace,
     proceed: &(dyn Fn() -> bool + Sync),
 ) -> Result<Found> {
-    let size = graph.node_count() + graph.links().pair_count();
-    let (effort, part_effort) = match SPARE_WORK / size {
-        _ if pace.is_hurried => (Effort::Quick, Effort::Quick),
-        0 => (Effort::Standard, Effort::Quick),
-        rounds => (Effort::Rounds(rounds.min(MOST_ROUNDS)), Effort::Standard),
-    };
+    let (effort, part_effort) = efforts(graph.links(), pace);
     let search = Search { seed, part_effort, deadline: pace.deadline, proceed };
     let (context, start) = Context::new(graph, |links| search.optimise(links, effort));
     let mut survey = Survey::new(&context, search.proceed);
@@ -92,9 +88,31 @@ pub(crate) fn find(
         true => (groups.partition.clone(), survey.borders(&groups)),
         false => (Partition::whole(graph.node_count()), Vec::new()),
     };
+    let clustering = context.clustering;
     match proceed() {
         false => Err(Error::Cancelled),
-        true => Ok(Found { partition, borders, given_borders, clustering: context.clustering }),
+        true => Ok(Found { partition, borders, given_borders, clustering, context }),
+    }
+}
+
+/// Divides each group into the distinct parts that it has on its own, and those likewise.
+pub(super) fn divide(
+    context: &Context,
+    groups: &Groups,
+    seed: u64,
+    pace: Pace,
+    proceed: &(dyn Fn() -> bool + Sync),
+) -> Partition {
+    let (_, part_effort) = efforts(&context.links, pace);
+    Search { seed, part_effort, deadline: pace.deadline, proceed }.split(context, groups, &|_| true)
+}
+
+/// How hard to optimise the whole network, and each part of it.
+fn efforts(links: &Links, pace: Pace) -> (Effort, Effort) {
+    match SPARE_WORK / (links.node_count() + links.pair_count()) {
+        _ if pace.is_hurried => (Effort::Quick, Effort::Quick),
+        0 => (Effort::Standard, Effort::Quick),
+        rounds => (Effort::Rounds(rounds.min(MOST_ROUNDS)), Effort::Standard),
     }
 }
 
@@ -153,7 +171,7 @@ impl Search<'_> {
 }
 
 /// Whether there is more than one continuum with stray fragments and chance components beside it.
-fn is_more_than_fragments(groups: &Groups) -> bool {
+pub(super) fn is_more_than_fragments(groups: &Groups) -> bool {
     let size = |&label: &usize| groups.all[label].members.len();
     let linked = (0..groups.all.len()).filter(|&label| groups.all[label].volume > 0.0);
     let Some(largest) = linked.clone().max_by_key(size) else { return false };
