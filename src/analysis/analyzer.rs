@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use super::description::Grouping;
 use super::node_map::NodeMap;
-use super::null::null_network;
 use super::null_test::{NullSource, NullTest};
 use super::portrait::{Portrait, Source};
 use super::result::Analysis;
@@ -63,7 +62,7 @@ impl<'a> From<Sampler<'a>> for Analyzer<'a> {
         Self {
             sampler: sampler.frequencies(true),
             nulls: None,
-            null_source: NullSource::Model(Box::new(null_network)),
+            null_source: NullSource::Default,
             communities_from: Grouping::default(),
             temperature: None,
             prunes: false,
@@ -85,8 +84,9 @@ impl<'a> Analyzer<'a> {
         Self { nulls: Some(count), ..self }
     }
 
-    /// Replaces [`null_network`]. `model` gets the sampled graph and a seed, and returns a random
-    /// network on the same nodes, best made by [`Graph::with_edges`].
+    /// Replaces [`null_network`](super::null_network). `model` gets the sampled graph and a seed,
+    /// and returns a random network on the same nodes, best made by [`Graph::with_edges`], or by
+    /// [`Graph::with_arcs`] or [`Graph::with_signed_edges`] for a graph of that kind.
     pub fn null_model(
         self,
         model: impl Fn(&Graph, u64) -> Result<Graph> + Send + Sync + 'a,

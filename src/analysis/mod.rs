@@ -34,7 +34,7 @@ pub use community::Community;
 pub use description::{Description, Grouping};
 pub use hierarchy::{Hierarchy, Merge};
 pub use membership::{Membership, Node, overlapping};
-pub use null::null_network;
+pub use null::{null_network, null_networks_keep};
 pub use result::Analysis;
 pub use robustness::Robustness;
 pub use settling::Settling;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+use super::null::null_network;
 use super::sequential::{FEWEST_NULLS, Rule};
 use super::significance::Significance;
 use crate::error::{Result, check_length};
@@ -27,6 +28,8 @@ type Model<'a> = Box<dyn Fn(&Graph, u64) -> Result<Graph> + Send + Sync + 'a>;
 
 /// Where the null networks come from.
 pub(super) enum NullSource<'a> {
+    /// [`null_network`]
+    Default,
     /// A function of the sampled graph and a seed.
     Model(Model<'a>),
     Given(Vec<Graph>),
@@ -129,6 +132,7 @@ impl NullTest<'_> {
         }
         let seed = derive_seed(derive_seed(self.seed, STREAM), index as u64);
         let null = match self.source {
+            NullSource::Default => null_network(self.graph, seed)?,
             NullSource::Given(networks) => networks[index].clone(),
             NullSource::Model(model) => {
                 let null = model(self.graph, seed)?;

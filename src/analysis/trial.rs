@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::null_test::NullTest;
+use super::null::{has_uneven_weights, null_networks_keep};
+use super::null_test::{NullSource, NullTest};
 use super::significance::Significance;
 use crate::borders::{self, Found};
 use crate::error::Result;
@@ -15,6 +16,8 @@ const STAGE: &str = "testing against chance";
 /// The outcomes of the tests, none of which needs samples.
 pub(super) struct Trial {
     pub(super) significance: Significance,
+    /// A sentence on what the null networks are like.
+    pub(super) nulls: String,
     /// The partition of the sampled graph that was compared with the null networks.
     pub(super) scored: Partition,
     /// The distinct communities, or `None` after a cancel.
@@ -47,14 +50,20 @@ impl Trial {
         };
         let find = |graph: &Graph| borders::find(graph, None, nulls.seed, pace, &proceed).ok();
         let find_unweighted = || {
-            let links = whole.links();
-            let is_due = links.is_weighted() && !pace.is_hurried && !pace.deadline.has_passed();
-            is_due.then(|| find(&Graph::from_links(links.reweighted(|_, _, _| 1.0).into())))?
+            let is_due =
+                !pace.is_hurried && !pace.deadline.has_passed() && has_uneven_weights(whole);
+            let even = whole.listed().map(|(i, j, weight)| (i, j, weight.signum()));
+            is_due.then(|| find(&whole.with_edges_like(whole, even).ok()?))?
         };
         let (outcome, (found, unweighted)) =
             rayon::join(against_chance, || rayon::join(|| find(whole), find_unweighted));
         let (significance, scored) = outcome?;
         let is_shortened = pace.is_hurried || pace.deadline.has_passed();
-        Ok(Self { significance, scored, found, unweighted, is_shortened })
+        let nulls = match nulls.source {
+            NullSource::Default => null_networks_keep(nulls.graph),
+            NullSource::Model(_) => "They come from your own model.".into(),
+            NullSource::Given(_) => "They are the ones that you gave.".into(),
+        };
+        Ok(Self { significance, nulls, scored, found, unweighted, is_shortened })
     }
 }

@@ -31,7 +31,7 @@ pub(super) struct Decision {
 impl Decision {
     pub(super) fn new(trial: &Trial, nodes: usize, is_cancelled: bool) -> Self {
         let found = trial.found.as_ref().filter(|_| !is_cancelled);
-        let (verdict, mut evidence) = Verdict::reach(&trial.significance, found);
+        let (verdict, mut evidence) = Verdict::reach(trial, found);
         evidence.extend(trial.unweighted.as_ref().and_then(|it| verdict.weights_remark(it)));
         evidence.extend(trial.is_shortened.then(|| SHORTENED.into()));
         let (distinct, borders) = match found.filter(|_| verdict != Verdict::Chance) {
@@ -56,20 +56,28 @@ impl Verdict {
     }
 
     /// The verdict, with its evidence as sentences. `found` is `None` after a cancel.
-    fn reach(significance: &Significance, found: Option<&Found>) -> (Self, Vec<String>) {
-        let (verdict, remark) = match found {
-            None => (Self::Undecided, "The run was cancelled before it had finished.".into()),
-            _ if significance.needs_more_nulls() => {
-                let needed = 1.0 / LEVEL - 1.0;
-                (Self::Undecided, format!("It takes {needed} null networks to reach p = {LEVEL}."))
-            }
-            _ if !significance.beats_chance() => {
-                (Self::Chance, format!("Beating chance takes p ≤ {LEVEL} and z ≥ {LEAST_Z}."))
-            }
-            Some(found) if found.has_communities() => (Self::Robust, at_borders(found)),
-            Some(_) => (Self::Degenerate, NO_BORDER.into()),
+    fn reach(trial: &Trial, found: Option<&Found>) -> (Self, Vec<String>) {
+        let significance = &trial.significance;
+        let mut evidence = against_chance(significance, &trial.nulls);
+        let Some(found) = found else {
+            evidence.push("The run was cancelled before it had finished.".into());
+            return (Self::Undecided, evidence);
         };
-        (verdict, against_chance(significance).into_iter().chain([remark]).collect())
+        if significance.needs_more_nulls() {
+            let needed = 1.0 / LEVEL - 1.0;
+            evidence.push(format!(
+                "It takes {needed} null networks to reach p = {LEVEL}, so chance is not ruled out."
+            ));
+            return (Self::Undecided, evidence);
+        }
+        evidence.push(conclusion(significance));
+        let (verdict, remark) = match (significance.beats_chance(), found.has_communities()) {
+            (false, _) => (Self::Chance, None),
+            (true, true) => (Self::Robust, Some(at_borders(found))),
+            (true, false) => (Self::Degenerate, Some(NO_BORDER.into())),
+        };
+        evidence.extend(remark);
+        (verdict, evidence)
     }
 
     /// A sentence for the evidence if the weights decide, given the borders without them.
@@ -90,9 +98,9 @@ impl Verdict {
 
 const SHORTENED: &str = "The time limit shortened these tests. More time may find more.";
 
-const NO_BORDER: &str = "Wherever it was divided, one side shades into the other, or is a small \
-    fragment, or the division could be chance. That does not prove that there are no communities: \
-    faint or overlapping ones would look the same.";
+const NO_BORDER: &str = "But wherever it was divided, one side shades into the other, or is a \
+    small fragment, or the division could be chance. That does not prove that there are no \
+    communities: faint or overlapping ones would look the same.";
 
 /// Shows `robust`, `degenerate`, `chance` or `undecided`.
 impl std::fmt::Display for Verdict {
@@ -106,17 +114,45 @@ impl std::fmt::Display for Verdict {
     }
 }
 
-fn against_chance(test: &Significance) -> Option<String> {
-    let (mean, deviation) = test.null_spread()?;
-    let z_score = test.z_score.map_or(String::new(), |z| format!(", z = {z:.1}"));
-    Some(format!(
-        "Its best division has a modularity Q of {:.4}, against {mean:.4} ± {deviation:.4} in {} \
-         null networks, which are random counterparts of it (p {} {:.3}{z_score}).",
+/// The network's score and those of its null networks, which the sentence `nulls` describes.
+fn against_chance(test: &Significance, nulls: &str) -> Vec<String> {
+    let Some((mean, deviation)) = test.null_spread() else { return Vec::new() };
+    let digits = digits_apart(test.score, mean, 3).min(4);
+    let as_high = match test.as_high() {
+        0 => "none".into(),
+        count => count.to_string(),
+    };
+    let score = format!(
+        "Modularity, Q, scores a division into groups: it is high if more links lie within the \
+         groups than chance would put there. This network reaches Q = {:.digits$}.",
         test.score,
+    );
+    let comparison = format!(
+        "Random networks can be divided too, so it was compared with {} of them, its null \
+         networks. {nulls} They reach Q = {mean:.digits$} ± {deviation:.digits$}, and {as_high} \
+         did as well as this one.",
         test.null_scores.len(),
+    );
+    vec![score, comparison]
+}
+
+fn conclusion(test: &Significance) -> String {
+    let z_score = test.z_score.map(|z| format!(" and z = {z:.*}", digits_apart(z, LEAST_Z, 1)));
+    format!(
+        "So it {} chance, with p {} {:.*}{}. That takes p ≤ {LEVEL}, where p is how often chance \
+         does as well, and z ≥ {LEAST_Z}, where z is the lead in standard deviations.",
+        if test.beats_chance() { "beats" } else { "does not beat" },
         if test.far_beyond { '≤' } else { '=' },
+        digits_apart(test.p_value, LEVEL, 3),
         test.p_value,
-    ))
+        z_score.unwrap_or_default(),
+    )
+}
+
+/// The decimals, from `fewest`, that it takes to tell a value from a mark that it does not equal.
+fn digits_apart(value: f64, mark: f64, fewest: usize) -> usize {
+    let differs = |&digits: &usize| format!("{value:.digits$}") != format!("{mark:.digits$}");
+    (fewest..fewest + 4).find(differs).unwrap_or(fewest)
 }
 
 fn at_borders(found: &Found) -> String {
@@ -126,7 +162,8 @@ fn at_borders(found: &Found) -> String {
     }
     format!(
         "It has {count} distinct communities. Between each and its closest neighbours there are \
-         fewer links than chance gives, and a sharp change, not a gradual one."
+         fewer links than chance gives (p ≤ 0.05), and one ends where the other begins, without \
+         shading into it."
     )
 }
 

@@ -4,13 +4,19 @@ mod karate;
 mod pair_set;
 mod random;
 mod regular;
+mod rewire;
 mod swap;
+mod ties;
+mod trade;
 
 pub use karate::karate_club;
-pub(crate) use pair_set::PairSet;
+pub(crate) use pair_set::{Pair, PairSet};
 pub use random::{block_model, erdos_renyi, planted};
 pub use regular::{apollonian, cliques, grid, lattice, path, ring, torus};
-pub use swap::{rewire, scale_free};
+pub use rewire::rewire;
+pub(crate) use rewire::rewire_and;
+pub use swap::scale_free;
+pub(crate) use ties::{Class, Ties};
 
 use crate::error::{Error, Result, check_limit};
 use crate::graph::{Graph, check_node_count};

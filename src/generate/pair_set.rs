@@ -5,15 +5,22 @@
 
 use prefetch_index::prefetch_index;
 
-/// Two distinct nodes, the lower first.
+/// Two distinct nodes.
 pub(crate) type Pair = (u32, u32);
+
+/// The same pair, with the lower node first.
+#[inline]
+pub(super) fn ordered((i, j): Pair) -> Pair {
+    (i.min(j), i.max(j))
+}
 
 /// No pair has the same node twice.
 const EMPTY: Pair = (0, 0);
 /// Slots for each pair. Searches are short in a table this empty.
 const ROOM: usize = 3;
 
-/// A table with linear probing. It never holds more pairs than it started with.
+/// A table with linear probing, to which the order within a pair means nothing. It
+/// never holds more pairs than it started with.
 pub(crate) struct PairSet {
     slots: Vec<Pair>,
 }
@@ -21,7 +28,7 @@ pub(crate) struct PairSet {
 impl PairSet {
     pub(crate) fn new(pairs: impl ExactSizeIterator<Item = Pair>) -> Self {
         let mut set = Self { slots: vec![EMPTY; ROOM * pairs.len() + 1] };
-        for pair in pairs {
+        for pair in pairs.map(ordered) {
             let slot = set.find(pair);
             set.slots[slot] = pair;
         }
@@ -30,19 +37,19 @@ impl PairSet {
 
     #[inline]
     pub(crate) fn prefetch(&self, pair: Pair) {
-        prefetch_index(&self.slots, self.home(pair));
+        prefetch_index(&self.slots, self.home(ordered(pair)));
     }
 
     /// Whether a new edge may join this pair: it is no loop, and not in the set.
     #[inline]
     pub(crate) fn admits(&self, pair: Pair) -> bool {
-        pair.0 != pair.1 && self.slots[self.find(pair)] == EMPTY
+        pair.0 != pair.1 && self.slots[self.find(ordered(pair))] == EMPTY
     }
 
     /// Replaces a pair that is in the set by one that it admits.
     #[inline]
     pub(crate) fn replace(&mut self, old: Pair, new: Pair) {
-        let mut hole = self.find(old);
+        let (mut hole, new) = (self.find(ordered(old)), ordered(new));
         // Pairs that were pushed past the hole move back, so that searches still reach them.
         let mut slot = self.next(hole);
         while self.slots[slot] != EMPTY {

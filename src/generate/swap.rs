@@ -1,18 +1,19 @@
-//! Random networks with the degrees of a given one, by swapping the ends of edges.
+//! Swapping the ends of edges, which keeps the degrees.
+
+use std::ops::Range;
 
 use prefetch_index::prefetch_index;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::pair_set::{Pair, PairSet};
-use super::{Planted, apollonian, check_at_least, check_share, pairs, unweighted};
+use super::pair_set::{Pair, PairSet, ordered};
+use super::{Planted, apollonian, check_at_least, check_share, unweighted};
 use crate::error::{Result, check_limit};
-use crate::graph::Graph;
 use crate::partition::Partition;
 use crate::random::{Random, stream};
 
 /// An attempt involves two edges, so a round offers each edge twice this many swaps.
-const ATTEMPTS_PER_EDGE: usize = 8;
+pub(super) const ATTEMPTS_PER_EDGE: usize = 8;
 /// A large graph is mixed once it has had this many swaps for each edge. In a sparse one, fewer
 /// than one edge in a thousand has then never moved.
 const SWAPS_PER_EDGE: f64 = 2.5;
@@ -22,42 +23,6 @@ const SPARE_SWAPS: f64 = 30_000.0;
 const MOST_ROUNDS: usize = 100;
 /// The memory for so many attempts is fetched together.
 const BATCH: usize = 32;
-
-/// A random graph in which each node has as many neighbours as it has in `graph`, in O(n + m).
-///
-/// Edges swap ends, never making a loop or a repeat, as in Maslov & Sneppen (2002). Weights travel
-/// with their edges, so the weighted degrees change. Loops stay where they are. A graph that allows
-/// no swap, such as a star or a clique, comes back as it was. Names and
-/// [original indices](Graph::original_index) carry over.
-///
-/// ```
-/// use thermodularity::generate;
-///
-/// let club = generate::karate_club();
-/// let rewired = generate::rewire(&club, 1)?;
-/// assert_eq!(rewired.degrees(), club.degrees());
-/// assert_ne!(rewired, club);
-/// # Ok::<(), thermodularity::Error>(())
-/// ```
-///
-/// # Errors
-/// Only if rounding takes the total weight out of the range that a [`Graph`] allows.
-pub fn rewire(graph: &Graph, seed: u64) -> Result<Graph> {
-    let random = &mut stream(seed, 0);
-    let (edges, weights): (Vec<Pair>, Vec<f64>) =
-        graph.links().pairs().map(|(i, j, weight)| ((i as u32, j as u32), weight)).unzip();
-    let linked: Vec<u32> = (0..graph.node_count() as u32)
-        .filter(|&node| graph.neighbours(node as usize).next().is_some())
-        .collect();
-    let mut wiring = Wiring::new(edges);
-    if 2 * weights.len() > pairs(linked.len()) {
-        wiring.shuffle_gaps(&linked, random);
-    } else {
-        wiring.mix(random);
-    }
-    let links = wiring.ends().zip(weights).map(|((i, j), weight)| (i, j, weight));
-    graph.with_edges(links.chain(graph.edges().filter(|(i, j, _)| i == j)))
-}
 
 /// The degrees of the [Apollonian network](apollonian), with nodes put in groups at random, and
 /// edges swapped until the share `p_in` of them lies inside groups.
@@ -106,32 +71,43 @@ pub fn scale_free(generations: u32, groups: usize, p_in: f64, seed: u64) -> Resu
 struct Attempt {
     places: [usize; 2],
     sides: [bool; 2],
+    /// Whether first ends stay first. If not, the lower node is.
+    is_oriented: bool,
 }
 
 /// Distinct pairs, each of which keeps its place in the list as its ends change.
-struct Wiring {
+pub(super) struct Wiring {
     edges: Vec<Pair>,
     present: PairSet,
 }
 
 impl Wiring {
-    fn new(edges: Vec<Pair>) -> Self {
+    pub(super) fn new(edges: Vec<Pair>) -> Self {
         Self { present: PairSet::new(edges.iter().copied()), edges }
+    }
+
+    pub(super) fn into_edges(self) -> Vec<Pair> {
+        self.edges
     }
 
     fn ends(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
         self.edges.iter().map(|&(i, j)| (i as usize, j as usize))
     }
 
-    /// Swaps until the start is forgotten, for at most one round. The first pass over the edges
-    /// tells how many are needed: stopping at a count of successes would favour graphs that allow
-    /// many swaps.
-    fn mix(&mut self, random: &mut Random) {
-        let wanted = (SWAPS_PER_EDGE * self.edges.len() as f64).max(SPARE_SWAPS);
-        let passes = (wanted / self.pass(random, |_, _| true) as f64).ceil() as usize;
-        for _ in 1..passes.min(ATTEMPTS_PER_EDGE) {
-            self.pass(random, |_, _| true);
-        }
+    /// Swaps within a span of the edges until the start is forgotten, for at most one round, and
+    /// counts the swaps. The first pass tells how many are needed: stopping at a count of successes
+    /// would favour graphs that allow many swaps.
+    pub(super) fn mix(
+        &mut self,
+        span: Range<usize>,
+        is_oriented: bool,
+        random: &mut Random,
+    ) -> usize {
+        let wanted = (SWAPS_PER_EDGE * span.len() as f64).max(SPARE_SWAPS);
+        let mut pass = || self.pass(span.clone(), is_oriented, random, |_, _| true);
+        let first = pass();
+        let passes = (wanted / first as f64).ceil() as usize;
+        first + (1..passes.min(ATTEMPTS_PER_EDGE)).map(|_| pass()).sum::<usize>()
     }
 
     /// One round of swaps, of those that `accept(old, new)` lets through.
@@ -141,23 +117,25 @@ impl Wiring {
         mut accept: impl FnMut([Pair; 2], [Pair; 2]) -> bool,
     ) {
         for _ in 0..ATTEMPTS_PER_EDGE {
-            self.pass(random, &mut accept);
+            self.pass(0..self.edges.len(), false, random, &mut accept);
         }
     }
 
-    /// Offers each edge a swap with a random other one, and counts those that are made.
+    /// Offers each edge of a span a swap with a random other one, and counts those that are made.
     fn pass(
         &mut self,
+        span: Range<usize>,
+        is_oriented: bool,
         random: &mut Random,
         mut accept: impl FnMut([Pair; 2], [Pair; 2]) -> bool,
     ) -> usize {
-        let (count, mut made) = (self.edges.len(), 0);
+        let mut made = 0;
         let mut attempts = Vec::with_capacity(BATCH);
-        for start in (0..count).step_by(BATCH) {
-            attempts.extend((start..count.min(start + BATCH)).map(|first| {
-                let places = [first, random.random_range(0..count)];
+        for start in span.clone().step_by(BATCH) {
+            attempts.extend((start..span.end.min(start + BATCH)).map(|first| {
+                let places = [first, random.random_range(span.clone())];
                 prefetch_index(&self.edges, places[1]);
-                Attempt { places, sides: [random.random(), random.random()] }
+                Attempt { places, sides: [random.random(), random.random()], is_oriented }
             }));
             for &attempt in &attempts {
                 self.outcome(attempt)
@@ -180,21 +158,24 @@ impl Wiring {
 
     /// The two edges as they are, and as they would be.
     #[inline]
-    fn outcome(&self, Attempt { places, sides }: Attempt) -> [[Pair; 2]; 2] {
+    fn outcome(&self, Attempt { places, sides, is_oriented }: Attempt) -> [[Pair; 2]; 2] {
         let old @ [(a, b), (c, d)] = places.map(|place| self.edges[place]);
+        if is_oriented {
+            return [old, if sides[0] { [(a, d), (c, b)] } else { [(c, b), (a, d)] }];
+        }
         let (c, d) = if sides[0] { (c, d) } else { (d, c) };
         // Either end may keep the edge's place, so that weights do not cling to low indices.
         let (a, b) = if sides[1] { (a, b) } else { (b, a) };
-        [old, [(a.min(d), a.max(d)), (c.min(b), c.max(b))]]
+        [old, [(a, d), (c, b)].map(ordered)]
     }
 
     /// In a dense graph nearly every swap would make a repeat. So this swaps the pairs of `nodes`
     /// that are not joined, and moves the edges that they displace into the gaps that they leave.
-    fn shuffle_gaps(&mut self, nodes: &[u32], random: &mut Random) {
+    pub(super) fn shuffle_gaps(&mut self, nodes: &[u32], random: &mut Random) {
         let all = (0..nodes.len()).flat_map(|j| (0..j).map(move |i| (nodes[i], nodes[j])));
         let mut vacated: Vec<Pair> = all.filter(|&pair| self.present.admits(pair)).collect();
         let mut gaps = Self::new(vacated.clone());
-        gaps.mix(random);
+        gaps.mix(0..vacated.len(), false, random);
         vacated.retain(|&pair| gaps.present.admits(pair));
         vacated.shuffle(random);
         let displaced = self.edges.iter_mut().filter(|pair| !gaps.present.admits(**pair));
