@@ -119,6 +119,14 @@ pub enum Cause {
         weight: f64,
     },
 
+    /// The format keeps its edges in layers, which were not asked for.
+    #[error("the edges are in layers")]
+    HasLayers,
+
+    /// Layers were asked for, but an edge is in none.
+    #[error("an edge has no layer; layers come from a column, an attribute or a relation")]
+    NoLayer,
+
     /// A column or attribute that was asked for is not there.
     #[error("there is no column or attribute {name:?}; the file has {available}")]
     NoSuchColumn {
@@ -180,10 +188,12 @@ impl Cause {
                 encoding("if it was saved on Windows in a Western language", "windows-1252"),
                 encoding("if it is UTF-16 without a byte-order mark", "utf-16le"),
             ],
+            Self::HasLayers => vec![Remedy::new("to read them").set("kind", "multilayer")],
             Self::NotAWeight(_) => vec![Remedy::new("to ignore all weights").switch("unweighted")],
-            Self::NegativeWeight { .. } => {
-                vec![Remedy::new("to drop the negative edges").set("min_weight", 0)]
-            }
+            Self::NegativeWeight { .. } => vec![
+                Remedy::new("to keep the signs").set("kind", "signed"),
+                Remedy::new("to drop the negative edges").set("min_weight", 0),
+            ],
             _ => Vec::new(),
         }
     }

@@ -29,7 +29,8 @@ pub(crate) struct Bundle {
     pub(crate) counts: [usize; 2],
     /// The weight in each of those directions.
     pub(crate) sums: [f64; 2],
-    pub(crate) largest: f64,
+    /// The weight of the largest size in each direction.
+    pub(crate) largest: [f64; 2],
 }
 
 impl EdgeList {
@@ -112,7 +113,8 @@ impl SortedEdges {
     #[inline]
     fn bundle(&self, lower: usize, span: Range<usize>) -> Bundle {
         let higher = self.keys[span.start] as usize / 2;
-        let mut bundle = Bundle { lower, higher, counts: [0; 2], sums: [0.0; 2], largest: 0.0 };
+        let mut bundle =
+            Bundle { lower, higher, counts: [0; 2], sums: [0.0; 2], largest: [0.0; 2] };
         for at in span {
             let weight = self.weights.get(at).copied().unwrap_or(1.0);
             // Selecting by arithmetic keeps the bundle in registers.
@@ -121,7 +123,8 @@ impl SortedEdges {
             bundle.counts[1] += back as usize;
             bundle.sums[0] += weight * f64::from(1 - back);
             bundle.sums[1] += weight * f64::from(back);
-            bundle.largest = bundle.largest.max(weight);
+            bundle.largest[0] = heavier(bundle.largest[0], weight * f64::from(1 - back));
+            bundle.largest[1] = heavier(bundle.largest[1], weight * f64::from(back));
         }
         bundle
     }
@@ -151,6 +154,10 @@ impl Bundle {
         self.sums[0] + self.sums[1]
     }
 
+    pub(crate) fn heaviest(&self) -> f64 {
+        heavier(self.largest[0], self.largest[1])
+    }
+
     /// The mean of the two directions.
     pub(crate) fn mean(&self) -> f64 {
         self.sums[0].midpoint(self.sums[1])
@@ -158,8 +165,14 @@ impl Bundle {
 
     /// Whether the two directions differ by no more than the share `tolerance`.
     pub(crate) fn is_mirrored(&self, tolerance: f64) -> bool {
-        (self.sums[0] - self.sums[1]).abs() <= tolerance * self.sums[0].max(self.sums[1])
+        let [forward, back] = self.sums;
+        (forward - back).abs() <= tolerance * forward.abs().max(back.abs())
     }
+}
+
+#[inline]
+fn heavier(one: f64, other: f64) -> f64 {
+    if other.abs() > one.abs() { other } else { one }
 }
 
 /// Turns the length of row i, at i + 1, into its start. Once [`advance`] has filled every row,

@@ -11,6 +11,7 @@ const MOST_COUPLINGS: usize = 125_000_000;
 
 /// Which layers are coupled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Coupling {
@@ -50,6 +51,11 @@ impl Layers {
     /// For each copy, its node and its layer, as positions in those lists.
     pub fn places(&self) -> impl ExactSizeIterator<Item = (usize, usize)> + Clone + '_ {
         self.places.iter().map(|&(node, layer)| (node as usize, layer as usize))
+    }
+
+    /// For each copy, the names of its node and of its layer.
+    pub fn named_places(&self) -> impl ExactSizeIterator<Item = (&str, &str)> + Clone + '_ {
+        self.places().map(|(node, layer)| (&*self.node_names[node], &*self.layer_names[layer]))
     }
 
     /// The pairs of copies that are coupled. In ordered layers, a node that is missing from one

@@ -19,7 +19,7 @@ use ndarray::{Array1, Array2, ArrayView1};
 use crate::error::{Error, Result, check_limit};
 use arcs::Arcs;
 pub(crate) use build::check_node_count;
-pub(crate) use edge_list::EdgeList;
+pub(crate) use edge_list::{Bundle, EdgeList, SortedEdges};
 pub use layers::{Coupling, Layers};
 pub(crate) use links::Links;
 pub use prune::Pruned;

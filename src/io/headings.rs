@@ -178,7 +178,8 @@ impl Headings {
         self.best(None)
     }
 
-    fn best(&self, wanted: Option<&str>) -> Option<usize> {
+    /// The column with this heading or, without one, with a usual heading for weights.
+    pub(super) fn best(&self, wanted: Option<&str>) -> Option<usize> {
         let ranked =
             self.words.iter().zip(0..).filter_map(|(it, at)| Some((rank(it, wanted)?, at)));
         ranked.min().map(|(_, column)| column)

@@ -20,6 +20,9 @@ pub const MAX_ATTRIBUTES: usize = 10_000;
 /// The longest name or default of an attribute, in bytes: either stands for many copies.
 pub const MAX_KEY_BYTES: usize = 1000;
 
+/// In a graph with layers, the most copies of nodes times the number of node attributes.
+pub const MAX_COPIED_VALUES: usize = 100_000_000;
+
 /// The most nodes that a header may declare beyond those that the lines after it could mention.
 pub const MAX_UNMENTIONED_NODES: usize = 2_000_000;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Format, Labels, Remedy, Repeats, Setting};
+use super::{Format, Kind, Labels, Remedy, Repeats, Setting};
 use crate::error::{Cause, FileError, Result, excerpt};
 use crate::graph::Graph;
 
@@ -16,9 +16,11 @@ pub struct Network {
     pub(super) attributes: Attributes,
     /// The file's own ids, if the nodes are named by their labels instead.
     pub(super) ids: Vec<Box<str>>,
-    pub(super) sides: Option<Vec<bool>>,
     pub(super) file: String,
 }
+
+/// The attribute, or the column, that names the node of which another is a copy.
+pub(super) const ORIGINAL: &str = "node";
 
 /// Node attributes by name.
 pub(super) type Attributes = BTreeMap<String, Attribute>;
@@ -29,7 +31,6 @@ pub(super) struct Attribute {
     pub(super) values: BTreeMap<u32, Box<str>>,
     pub(super) default: Option<Box<str>>,
     /// The type that the file declares, by its name in GraphML.
-    #[cfg_attr(not(feature = "xml"), expect(dead_code))]
     pub(super) kind: Option<&'static str>,
 }
 
@@ -40,6 +41,9 @@ pub(super) struct Attribute {
 pub struct Summary {
     /// The file's format.
     pub format: Format,
+    /// The kind of graph that was read.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub kind: Kind,
     /// How a table was read, as a sentence: which columns are what, or that it is a matrix.
     #[cfg_attr(feature = "serde", serde(default))]
     pub reading: Option<String>,
@@ -69,7 +73,7 @@ impl Network {
     /// For a two-mode network, whether each node is of the second kind: a column of a matrix, or in
     /// the second column of an edge list.
     pub fn sides(&self) -> Option<&[bool]> {
-        self.sides.as_deref()
+        self.graph.sides()
     }
 
     /// The names of the node attributes, in alphabetical order.
@@ -97,12 +101,19 @@ impl Network {
 /// A graph from memory, which has no attributes.
 impl<G: Into<Graph>> From<G> for Network {
     fn from(graph: G) -> Self {
-        let (summary, attributes, ids, sides, file) = Default::default();
-        Self { graph: graph.into(), summary, attributes, ids, sides, file }
+        let (summary, attributes, ids, file) = Default::default();
+        Self { graph: graph.into(), summary, attributes, ids, file }
     }
 }
 
 impl Attribute {
+    /// The attribute of a list of nodes.
+    pub(super) fn select(&self, nodes: &[usize]) -> Self {
+        let value = |(&node, at)| Some((at, self.values.get(&(node as u32))?.clone()));
+        let values = nodes.iter().zip(0..).filter_map(value).collect();
+        Self { values, default: self.default.clone(), kind: self.kind }
+    }
+
     pub(super) fn get(&self, node: usize) -> Option<&str> {
         let value = self.values.get(&(node as u32)).or(self.default.as_ref());
         value.map(|value| &**value).filter(|value| !value.is_empty())
@@ -132,11 +143,15 @@ impl Summary {
             }
         };
         let drop_loops = Some(Remedy::new("to drop them").switch("drop_loops"));
+        let (merged_pairs, loops) = match self.kind {
+            Kind::Directed => (0, "each adding its weight to an in-degree and an out-degree"),
+            _ => (self.reciprocal, "each adding twice its weight to a degree"),
+        };
         let counts = [
             (self.dropped, "edges dropped", ("as loops or for their weight", None)),
             (self.repeats, "repeated edges", repeats),
-            (self.reciprocal, "pairs in both directions", directions),
-            (self.loops, "loops", ("each adding twice its weight to a degree", drop_loops)),
+            (merged_pairs, "pairs in both directions", directions),
+            (self.loops, "loops", (loops, drop_loops)),
         ];
         for (count, what, (how, remedy)) in counts.into_iter().filter(|it| it.0 > 0) {
             let remedy = remedy.map_or(String::new(), |it| format!("; {}", it.word(&spell)));

@@ -8,8 +8,9 @@ use encoding_rs::Encoding;
 
 use super::draft::Draft;
 use super::text::Text;
-use super::{Format, Labels, Network, Parsed, labels};
+use super::{Format, Kind, Labels, Network, Parsed, labels};
 use crate::error::{Cause, FileError, Result};
+use crate::graph::Coupling;
 
 /// Reads graphs and node labels. Most files need none of its options: an error has the
 /// [remedies](FileError::remedies) for a file that does.
@@ -27,6 +28,9 @@ use crate::error::{Cause, FileError, Result};
 #[must_use]
 pub struct Reader {
     pub(super) format: Option<Format>,
+    pub(super) kind: Kind,
+    pub(super) layer: Option<String>,
+    pub(super) coupling: Option<Coupling>,
     encoding: Option<String>,
     pub(super) separator: Option<char>,
     pub(super) decimal: Option<Decimal>,
@@ -97,6 +101,23 @@ impl Reader {
         Self { format: Some(format), ..self }
     }
 
+    /// Sets what the graph keeps of the file: directions, sides, signs or layers. Sides that a file
+    /// states are kept in any case.
+    pub fn kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Chooses the attribute with the layers, or the column by heading or by number from 1.
+    /// The default is `layer`.
+    pub fn layer(self, name: impl Into<String>) -> Self {
+        Self { layer: Some(name.into()), ..self }
+    }
+
+    /// Sets which layers are coupled. By default, relations have no order, and other layers have.
+    pub fn coupling(self, coupling: Coupling) -> Self {
+        Self { coupling: Some(coupling), ..self }
+    }
+
     /// Sets the encoding of files without a byte-order mark, by its label in the WHATWG Encoding
     /// Standard, such as `latin1` or `shift_jis`. The default is UTF-8, or what XML declares.
     pub fn encoding(self, label: impl Into<String>) -> Self {
@@ -133,12 +154,14 @@ impl Reader {
         Self { weight: Some(name.into()), ..self }
     }
 
-    /// Gives weight 1 to each listed edge that passes [`min_weight`](Self::min_weight).
+    /// Gives weight 1 to each listed edge that passes [`min_weight`](Self::min_weight), or −1 to a
+    /// negative one of a signed graph.
     pub fn unweighted(self) -> Self {
         Self { unweighted: true, ..self }
     }
 
     /// Drops each listed edge that weighs less than this. At 0, that drops the negative ones.
+    /// In a signed graph, edges are judged by their size.
     pub fn min_weight(self, threshold: f64) -> Self {
         Self { min_weight: Some(threshold), ..self }
     }
@@ -220,7 +243,16 @@ impl Reader {
     }
 
     pub(super) fn reads_weights(&self) -> bool {
-        !self.unweighted || self.min_weight.is_some()
+        !self.unweighted || self.min_weight.is_some() || self.kind == Kind::Signed
+    }
+
+    pub(super) fn layer_name(&self) -> &str {
+        self.layer.as_deref().unwrap_or(super::weight::LAYER)
+    }
+
+    /// Whether the two ends of an edge list's rows have their own names.
+    pub(super) fn has_sided_columns(&self) -> bool {
+        self.two_mode || self.kind == Kind::Bipartite
     }
 
     fn text<'a>(&self, source: impl Read + 'a) -> Parsed<Text<'a>> {
@@ -236,6 +268,11 @@ impl Reader {
         if self.min_weight.is_some_and(|least| !(least.is_finite() && least >= 0.0)) {
             let requirement = "finite and not negative";
             return Err(Cause::InvalidOption { option: "min_weight", requirement }.into());
+        }
+        if self.kind != Kind::Multilayer && (self.layer.is_some() || self.coupling.is_some()) {
+            let option = if self.layer.is_some() { "layer" } else { "coupling" };
+            let cause = Cause::InvalidOption { option, requirement: "left out without layers" };
+            return Err(FileError::from(cause).offer([Kind::Multilayer.offer("to read layers")]));
         }
         let head = text.head()?;
         if head.is_empty() {

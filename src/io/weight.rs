@@ -8,6 +8,10 @@ use crate::error::{Cause, FileError, Remedy, excerpt};
 const USUAL_NAMES: &str = "weight weights edgeweight value w wt strength count frequency freq \
     combinedscore score correlation similarity";
 
+/// The usual names of the columns or attributes with the layers and with the signs.
+pub(super) const LAYER: &str = "layer";
+pub(super) const SIGN: &str = "sign";
+
 /// A heading without its case, its punctuation and a unit in brackets.
 pub(super) fn keyword(heading: &str) -> String {
     let name = heading.split(['(', '[']).next().unwrap_or_default();
@@ -43,6 +47,19 @@ pub(super) fn parse(text: &str) -> Result<f64, Cause> {
         .ok()
         .filter(|number: &f64| number.is_finite());
     number.ok_or_else(|| Cause::NotAWeight(excerpt(text)))
+}
+
+/// A weight with the sign that this text gives: `+` or `-`, `positive` or `negative`, or a number.
+pub(super) fn with_sign(weight: f64, text: &str) -> Result<f64, Cause> {
+    match &*text.trim().to_lowercase() {
+        "+" | "pos" | "positive" => Ok(weight.abs()),
+        "-" | "−" | "neg" | "negative" => Ok(-weight.abs()),
+        number => match parse(number) {
+            Ok(0.0) => Ok(0.0),
+            Ok(number) => Ok(weight.copysign(number)),
+            Err(_) => Err(Cause::syntax("a sign, such as + or -1", text)),
+        },
+    }
 }
 
 /// Whether a cell looks like a number, with either decimal mark.

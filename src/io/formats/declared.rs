@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::error::{Cause, excerpt};
 use crate::io::draft::{Draft, Nodes};
+use crate::io::kind::Direction;
 use crate::io::names::{Names, composed};
-use crate::io::network::{Attribute, Attributes, no_such_column};
+use crate::io::network::{Attribute, Attributes, ORIGINAL, no_such_column};
 use crate::io::text::line_at;
-use crate::io::{Parsed, limits, weight};
+use crate::io::{Kind, Parsed, limits, weight};
 
 pub(super) const SECOND_GRAPH: Cause = Cause::Unsupported {
     what: "a second graph in one file",
@@ -26,12 +27,17 @@ pub(super) struct Declared<'a> {
     edges: Vec<([u32; 2], usize)>,
     edge_attributes: BTreeMap<String, EdgeAttribute<'a>>,
     wanted: Option<String>,
+    /// The attribute that is kept besides the weights: that of the layers, or of the signs.
+    pub(super) extra: Option<String>,
+    /// The direction of the edges from each of these numbers on.
+    directions: Vec<(usize, Direction)>,
     node_types: BTreeMap<String, Option<&'static str>>,
 }
 
 struct EdgeAttribute<'a> {
-    /// How well it fits as the weight. The values are kept only if it does.
+    /// How well it fits as the weight. The values are kept only if it does, or is the extra.
     rank: Option<usize>,
+    is_extra: bool,
     values: Vec<(usize, Cow<'a, str>)>,
     default: Option<Cow<'a, str>>,
     is_numeric: bool,
@@ -39,7 +45,24 @@ struct EdgeAttribute<'a> {
 
 impl<'a> Declared<'a> {
     pub(super) fn new(draft: &Draft) -> Self {
-        Self { wanted: draft.options.weight.clone(), ..Self::default() }
+        let extra = match draft.options.kind {
+            Kind::Multilayer => Some(draft.options.layer_name().into()),
+            Kind::Signed => Some(weight::SIGN.into()),
+            _ => None,
+        };
+        Self { wanted: draft.options.weight.clone(), extra, ..Self::default() }
+    }
+
+    /// Sets the direction of the edges that come next.
+    #[cfg(feature = "xml")]
+    pub(super) fn direct(&mut self, direction: Direction) {
+        if self.directions.last().is_none_or(|last| last.1 != direction) {
+            self.directions.push((self.edges.len(), direction));
+        }
+    }
+
+    pub(super) fn direct_all(&mut self, direction: Direction) {
+        self.directions = vec![(0, direction)];
     }
 
     pub(super) fn node(&mut self, id: &str) -> Result<u32, Cause> {
@@ -75,12 +98,15 @@ impl<'a> Declared<'a> {
     ) -> Result<(), Cause> {
         let attribute = entry(&mut self.edge_attributes, name, || EdgeAttribute {
             rank: weight::rank(name, self.wanted.as_deref()),
+            is_extra: self.extra.as_ref().is_some_and(|it| weight::rank(name, Some(it)).is_some()),
             values: Vec::new(),
             default: None,
             is_numeric: weight::is_number(&value),
         })?;
         match edge {
-            Some(edge) if attribute.rank.is_some() => attribute.values.push((edge, value)),
+            Some(edge) if attribute.rank.is_some() || attribute.is_extra => {
+                attribute.values.push((edge, value));
+            }
             Some(_) => {}
             None => {
                 check_key(&value)?;
@@ -117,8 +143,7 @@ impl<'a> Declared<'a> {
         }
         let mut weights: Vec<Option<&str>> = vec![None; self.edges.len()];
         if let Some(attribute) = self.choose_weights(draft)? {
-            weights.fill(attribute.default.as_deref());
-            attribute.values.iter().for_each(|(edge, value)| weights[*edge] = Some(value));
+            weights = attribute.column(self.edges.len());
             if attribute.values.windows(2).any(|pair| pair[0].0 == pair[1].0) {
                 draft.remark("some edges have several weights, of which the last is used".into());
             }
@@ -127,8 +152,19 @@ impl<'a> Declared<'a> {
                 draft.remark(format!("edges without a weight, which count 1: {bare}"));
             }
         }
-        for (&(ends, offset), text) in self.edges.iter().zip(weights) {
+        let extras = self.choose_extra(draft)?.map_or(Vec::new(), |it| it.column(weights.len()));
+        let mut directions = self.directions.iter().peekable();
+        for (edge, (&(ends, offset), text)) in self.edges.iter().zip(weights).enumerate() {
+            while let Some(&(_, direction)) = directions.next_if(|next| next.0 <= edge) {
+                draft.direct(direction);
+            }
             (text.map_or(Ok(1.0), weight::parse))
+                .and_then(|weight| match (extras.get(edge), draft.options.kind) {
+                    (Some(Some(sign)), Kind::Signed) => weight::with_sign(weight, sign),
+                    (Some(Some(layer)), _) => draft.enter_layer(layer).map(|()| weight),
+                    (Some(None), Kind::Multilayer) => Err(Cause::NoLayer),
+                    _ => Ok(weight),
+                })
                 .and_then(|weight| draft.edge(ends, weight, |node| self.ids.name(node)))
                 .map_err(|cause| cause.at(line_at(document, offset)))?;
         }
@@ -138,6 +174,32 @@ impl<'a> Declared<'a> {
         };
         let attributes = self.attributes.into_iter().map(typed).collect();
         Ok(name_by_labels(self.ids.into_vec(), attributes, draft))
+    }
+
+    /// The edge attribute with the layers or the signs. The nodes may have the layers instead.
+    fn choose_extra(&self, draft: &mut Draft) -> Result<Option<&EdgeAttribute<'a>>, Cause> {
+        let is_named = |name: &String, usual| weight::rank(name, Some(usual)).is_some();
+        for (usual, kind) in [(weight::LAYER, Kind::Multilayer), (weight::SIGN, Kind::Signed)] {
+            if self.edge_attributes.keys().any(|name| is_named(name, usual)) {
+                draft.suggest(kind);
+            }
+        }
+        let extra = self.edge_attributes.values().find(|attribute| attribute.is_extra);
+        let wanted = draft.options.layer_name();
+        let Some(layers) = &mut draft.layers else { return Ok(extra) };
+        let of_nodes = self.attributes.iter().find(|(name, _)| is_named(name, wanted));
+        let (of_nodes, originals) = match (of_nodes, self.attributes.get(ORIGINAL), extra) {
+            (Some((_, of_nodes)), Some(originals), _) => (of_nodes, originals),
+            (_, _, Some(_)) => return Ok(extra),
+            _ => return Err(no_such_column(wanted, self.edge_attributes.keys().map(|it| &**it))),
+        };
+        for node in 0..self.ids.len() {
+            let lacking = || Cause::syntax("a node with a layer", self.ids.name(node as u32));
+            let (original, layer) =
+                originals.get(node).zip(of_nodes.get(node)).ok_or_else(lacking)?;
+            layers.add_copy(original, layer)?;
+        }
+        Ok(None)
     }
 
     fn choose_weights(&self, draft: &mut Draft) -> Result<Option<&EdgeAttribute<'a>>, Cause> {
@@ -160,12 +222,21 @@ impl<'a> Declared<'a> {
             return Err(no_such_column(wanted, self.edge_attributes.keys().map(String::as_str)));
         }
         let spare = all.find(|(name, attribute)| {
-            attribute.is_numeric && !matches!(name.as_str(), "id" | "key")
+            attribute.is_numeric && !attribute.is_extra && !matches!(name.as_str(), "id" | "key")
         });
         if let Some((name, _)) = spare {
             draft.unused_weights(&format!("{:?}", excerpt(name)), name);
         }
         Ok(None)
+    }
+}
+
+impl EdgeAttribute<'_> {
+    /// The value for each edge.
+    fn column(&self, edges: usize) -> Vec<Option<&str>> {
+        let mut column = vec![self.default.as_deref(); edges];
+        self.values.iter().for_each(|(edge, value)| column[*edge] = Some(value));
+        column
     }
 }
 

@@ -2,14 +2,15 @@
 
 use foldhash::HashSet;
 
+use super::extras::Extras;
 use super::weigher::Weigher;
-use crate::error::{Cause, Remedy, excerpt};
+use crate::error::{Cause, FileError, Remedy, excerpt};
 use crate::io::draft::{Draft, Nodes};
 use crate::io::names::{Names, is_missing, lookalikes, plain_number, stray_word};
 use crate::io::row::Row;
 use crate::io::table::{Columns, Table, Weights, could_be_name, joined_ends};
 use crate::io::weight::is_number;
-use crate::io::{Parsed, headings};
+use crate::io::{Kind, Parsed, headings};
 
 /// The rows whose names are looked up together.
 const BATCH_ROWS: usize = 256;
@@ -26,6 +27,9 @@ pub(super) fn read(mut table: Table, draft: &mut Draft) -> Parsed<Nodes> {
     let first = table.sample[0].clone();
     let likeness = Likeness::of(&table);
     let mut weigher = Weigher::new(columns.weights, &table, draft);
+    let extras = Extras::new(&table, &columns, draft);
+    let (has_extras, is_sided) = (extras.are_present(), options.has_sided_columns());
+    let may_have_two_modes = is_sided && columns.may_have_two_modes(&table, columns.ends);
     let (mut names, mut rows) = (Names::default(), vec![Row::default(); BATCH_ROWS]);
     let (mut first_is_apart, mut missing) = (true, None);
     loop {
@@ -39,7 +43,7 @@ pub(super) fn read(mut table: Table, draft: &mut Draft) -> Parsed<Nodes> {
             weights.push((weigher.weigh(row)?, row.line));
         }
         let known = names.len() as u32;
-        let nodes = names.ends(&ends, options.two_mode)?;
+        let nodes = names.ends(&ends, is_sided)?;
         if let Some(node) = (known..names.len() as u32)
             .find(|&it| is_missing(names.name(it)) || ["None", "-"].contains(&names.name(it)))
         {
@@ -47,8 +51,10 @@ pub(super) fn read(mut table: Table, draft: &mut Draft) -> Parsed<Nodes> {
             missing =
                 Some(Cause::syntax("the number of a node", names.name(node)).at(weights[row].1));
         }
-        for (&ends, &(weight, line)) in nodes.as_chunks().0.iter().zip(&weights) {
-            draft.edge(ends, weight, |node| names.name(node)).map_err(|cause| cause.at(line))?;
+        for ((&ends, &(weight, line)), row) in nodes.as_chunks().0.iter().zip(&weights).zip(&rows) {
+            let weight = if has_extras { extras.apply(row, weight, draft) } else { Ok(weight) };
+            let name = |node| &names.name(node)[usize::from(is_sided)..];
+            weight.and_then(|it| draft.edge(ends, it, name)).map_err(|cause| cause.at(line))?;
             first_is_apart &= line == first.line || ends[0].min(ends[1]) > 1;
         }
         if weights.len() < BATCH_ROWS {
@@ -69,7 +75,38 @@ pub(super) fn read(mut table: Table, draft: &mut Draft) -> Parsed<Nodes> {
         draft.remark(remark);
     }
     draft.summary.remarks.extend(lookalikes(names.iter().map(|name| &**name)));
-    Ok(if options.two_mode { Nodes::sided(names).plainly_named() } else { names.into() })
+    if !is_sided {
+        return Ok(names.into());
+    }
+    let nodes = Nodes::sided(names);
+    if !options.two_mode && !may_have_two_modes {
+        check_sides(&nodes, draft)?;
+    }
+    if nodes.namesakes().next().is_some() {
+        draft.remark("the two kinds of node share names, so theirs start with L and R".into());
+    }
+    Ok(nodes.plainly_named())
+}
+
+/// Refuses a name in both columns, unless each column has its own numbering. Then some row is all
+/// but sure to have one number twice.
+fn check_sides(nodes: &Nodes, draft: &Draft) -> Parsed<()> {
+    let Some(node) = nodes.namesakes().next() else { return Ok(()) };
+    let name = |node: u32| &nodes.names[node as usize][1..];
+    let mut edges = draft.ends().iter();
+    let are_numbers = nodes.namesakes().all(|node| is_number(name(node as u32)));
+    if are_numbers && edges.clone().any(|&[from, to]| name(from) == name(to)) {
+        return Ok(());
+    }
+    let edge = edges.find(|ends| ends.contains(&(node as u32)));
+    let edge = edge.map(|ends| ends.map(|end| excerpt(name(end))));
+    let place = edge.map_or("an edge".into(), |[from, to]| format!("the edge {from:?} – {to:?}"));
+    let doubt = format!(
+        "each column must be one side, but {place} has {:?} in the other column than before",
+        excerpt(name(node as u32))
+    );
+    let offer = Remedy::new("if each column has its own names").switch("two_mode");
+    Err(FileError::from(Cause::ambiguous(doubt)).offer([offer]))
 }
 
 /// Refuses a row for each node with all its neighbours in one cell, as in `ann,"bo, cy"`.
@@ -102,13 +139,22 @@ fn describe(columns: &Columns, key: Option<&str>, draft: &mut Draft) {
     });
     let ends = match columns.ends.map(|column| columns.headings.title(column)) {
         [both, _] if columns.ends[0] == columns.ends[1] => format!("named in {both}"),
+        [source, target] if draft.options.kind == Kind::Directed => {
+            format!("from {source} to {target}")
+        }
         [source, target] => format!("between {source} and {target}"),
     };
-    let kinds = if draft.options.two_mode { ", which are two kinds of node" } else { "" };
+    let kinds =
+        if draft.options.has_sided_columns() { ", which are two kinds of node" } else { "" };
     let how = weights
         .as_ref()
         .map_or("without weights".into(), |it| format!("with the weights in {}", it.1));
-    draft.summary.reading = Some(format!("read as edges {ends}{kinds}, {how}"));
+    let signs = columns.sign.filter(|_| draft.options.kind == Kind::Signed);
+    let more = [("signs", signs), ("layers", columns.layer)].map(|(what, column)| {
+        let title = column.map(|column| columns.headings.title(column));
+        title.map_or(String::new(), |title| format!(", and the {what} in {title}"))
+    });
+    draft.summary.reading = Some(format!("read as edges {ends}{kinds}, {how}{}", more.concat()));
     draft.summary.weight =
         weights.map(|(name, title)| if name.is_empty() { title } else { excerpt(name) });
     if let Weights::Unused(column) = columns.weights {

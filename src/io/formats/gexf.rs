@@ -7,12 +7,15 @@ use super::xml::{self, Element, Xml};
 use crate::error::Cause;
 use crate::io::Parsed;
 use crate::io::draft::{Draft, Nodes};
+use crate::io::kind::Direction;
 
 struct Parser<'a> {
     declared: Declared<'a>,
     /// The titles of node attributes and of edge attributes, by their ids.
     titles: [HashMap<String, String>; 2],
     has_graph: bool,
+    /// That of the edges that do not state their own.
+    direction: Direction,
 }
 
 /// What the elements that are being read describe.
@@ -26,7 +29,12 @@ enum Owner {
 
 pub(super) fn read(document: &str, draft: &mut Draft) -> Parsed<Nodes> {
     let declared = Declared::new(draft);
-    let mut parser = Parser { declared, titles: Default::default(), has_graph: false };
+    let mut parser = Parser {
+        declared,
+        titles: Default::default(),
+        has_graph: false,
+        direction: Direction::BothWays,
+    };
     xml::read_root(document, "gexf", |xml| parser.read_children(xml, Owner::Graph))?;
     if !parser.has_graph {
         return Err(Cause::Empty.into());
@@ -40,6 +48,10 @@ impl<'a> Parser<'a> {
             let inner = match (element.name(), owner) {
                 ("graph", _) if std::mem::replace(&mut self.has_graph, true) => {
                     return Err(SECOND_GRAPH);
+                }
+                ("graph", _) => {
+                    self.direction = self.direction_in(&element, "defaultedgetype")?;
+                    owner
                 }
                 ("attributes", _) => {
                     Owner::Attributes { of_edges: element.get("class")?.as_deref() == Some("edge") }
@@ -94,11 +106,19 @@ impl<'a> Parser<'a> {
 
     fn read_edge(&mut self, element: &Element, offset: usize) -> Result<usize, Cause> {
         let ends = [element.require("source")?, element.require("target")?];
+        self.declared.direct(self.direction_in(element, "type")?);
         let edge = self.declared.edge([&ends[0], &ends[1]], offset)?;
-        if let Some(weight) = element.get("weight")? {
-            self.declared.set_edge_attribute("weight", Some(edge), weight.into_owned().into())?;
+        // The layers may be the edges' `kind`, `label` or `start`.
+        for name in ["weight"].into_iter().chain(self.declared.extra.clone().as_deref()) {
+            if let Some(value) = element.get(name)? {
+                self.declared.set_edge_attribute(name, Some(edge), value.into_owned().into())?;
+            }
         }
         Ok(edge)
+    }
+
+    fn direction_in(&self, element: &Element, name: &str) -> Result<Direction, Cause> {
+        Ok(element.get(name)?.and_then(|word| Direction::named(&word)).unwrap_or(self.direction))
     }
 
     fn read_value(&mut self, element: &Element, owner: Owner) -> Result<(), Cause> {

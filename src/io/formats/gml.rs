@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use super::declared::{Declared, SECOND_GRAPH, set_attribute};
 use crate::error::Cause;
 use crate::io::draft::{Draft, Nodes};
+use crate::io::kind::Direction;
 use crate::io::text::line_at;
-use crate::io::{Parsed, limits};
+use crate::io::{Parsed, limits, weight};
 
 /// The names of characters 160 to 255, which is how the specification writes Latin-1.
 const LATIN_1: &str = "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy \
@@ -56,7 +57,11 @@ impl<'a> Parser<'a> {
             return Err(Cause::Truncated("`graph [`"));
         }
         let mut fields = Vec::new();
+        declared.direct_all(Direction::BothWays);
         while let Some((key, value)) = self.entry()? {
+            if let (Value::Plain(flag), true) = (&value, key.eq_ignore_ascii_case("directed")) {
+                declared.direct_all(Direction::stated(weight::amount(flag) != Some(0.0)));
+            }
             let (Value::List, offset) = (value, self.offset()) else { continue };
             self.read_fields(&mut fields)?;
             let mut take = |name: &str, expected| {

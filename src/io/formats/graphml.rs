@@ -7,13 +7,19 @@ use std::rc::Rc;
 use super::declared::{Declared, SECOND_GRAPH, set_attribute};
 use super::xml::{self, Element, Xml};
 use crate::error::Cause;
-use crate::io::Parsed;
+use crate::graph::Coupling;
 use crate::io::draft::{Draft, Nodes};
+use crate::io::kind::Direction;
+use crate::io::{Kind, Parsed, weight};
 
 struct Parser<'a> {
     declared: Declared<'a>,
     /// The name of each key, by its id.
     keys: HashMap<String, Rc<str>>,
+    /// That of the open graph's edges that do not state their own.
+    direction: Direction,
+    /// How our own files say that their layers are coupled.
+    coupling: Option<Coupling>,
 }
 
 /// What a `<data>` element belongs to.
@@ -25,19 +31,26 @@ enum Owner {
 }
 
 pub(super) fn read(document: &str, draft: &mut Draft) -> Parsed<Nodes> {
-    let mut parser = Parser { declared: Declared::new(draft), keys: HashMap::new() };
+    let (keys, direction, coupling) = Default::default();
+    let mut parser = Parser { declared: Declared::new(draft), keys, direction, coupling };
     xml::read_root(document, "graphml", |xml| {
         let mut has_graph = false;
         while let Some(element) = xml.child()? {
             match element.name() {
                 "key" => parser.read_key(xml, &element)?,
                 "graph" if std::mem::replace(&mut has_graph, true) => return Err(SECOND_GRAPH),
-                "graph" => parser.read_children(xml, Owner::Graph)?,
+                "graph" => parser.read_graph(xml, &element)?,
                 _ => xml.skip()?,
             }
         }
         if has_graph { Ok(()) } else { Err(Cause::Empty) }
     })?;
+    if let (Some(layers), Some(coupling)) = (&mut draft.layers, parser.coupling) {
+        (layers.coupling, layers.is_in_order) = (Some(coupling), true);
+    } else if parser.coupling.is_some() {
+        let doubt = "the nodes are copies in layers, which stay apart; to couple them";
+        draft.summary.alternatives.push(Kind::Multilayer.offer(doubt));
+    }
     parser.declared.finish(document, draft)
 }
 
@@ -63,13 +76,28 @@ impl<'a> Parser<'a> {
     }
 
     /// Nested graphs are flattened.
+    fn read_graph(&mut self, xml: &mut Xml<'a>, graph: &Element) -> Result<(), Cause> {
+        let own = graph.get("edgedefault")?.and_then(|word| Direction::named(&word));
+        let outer = self.direction;
+        self.direction = own.unwrap_or(outer);
+        self.read_children(xml, Owner::Graph)?;
+        self.direction = outer;
+        Ok(())
+    }
+
     fn read_children(&mut self, xml: &mut Xml<'a>, owner: Owner) -> Result<(), Cause> {
         while let Some(element) = xml.child()? {
             let inner = match element.name() {
-                "graph" => Owner::Graph,
+                "graph" => {
+                    self.read_graph(xml, &element)?;
+                    continue;
+                }
                 "node" => Owner::Node(self.declared.node(&element.require("id")?)?),
                 "edge" => {
                     let ends = [element.require("source")?, element.require("target")?];
+                    let own = element.get("directed")?.and_then(|flag| weight::amount(&flag));
+                    self.declared
+                        .direct(own.map_or(self.direction, |it| Direction::stated(it != 0.0)));
                     let edge = self.declared.edge([&ends[0], &ends[1]], xml.offset())?;
                     // Not in the specification, but some programs write it.
                     if let Some(weight) = element.get("weight")? {
@@ -111,7 +139,14 @@ impl<'a> Parser<'a> {
 
     fn set(&mut self, owner: Owner, name: &str, value: Cow<'a, str>) -> Result<(), Cause> {
         match owner {
-            Owner::Graph => Ok(()),
+            Owner::Graph => {
+                match (name, &*value) {
+                    ("coupling", "ordered") => self.coupling = Some(Coupling::Ordered),
+                    ("coupling", "unordered") => self.coupling = Some(Coupling::Unordered),
+                    _ => {}
+                }
+                Ok(())
+            }
             Owner::Node(node) => set_attribute(&mut self.declared.attributes, name, node, &value),
             Owner::Edge(edge) => self.declared.set_edge_attribute(name, Some(edge), value),
         }

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use super::declared::{Declared, set_attribute};
 use crate::error::Cause;
 use crate::io::draft::{Draft, Nodes};
+use crate::io::kind::Direction;
 use crate::io::text::line_at;
 use crate::io::{Parsed, weight};
 
@@ -41,6 +42,9 @@ pub(super) fn read(document: &str, draft: &mut Draft) -> Parsed<Nodes> {
         by_position: first_end.is_some_and(|end| weight::is_number(end.get()))
             && !nodes.iter().flatten().any(|node| has_numeric_id(node)),
     };
+    if let Some(is_directed) = top.get("directed").and_then(|flag| flag.get().parse().ok()) {
+        parser.declared.direct_all(Direction::stated(is_directed));
+    }
     for (position, &node) in nodes.iter().flatten().enumerate() {
         parser.read_node(node, position).map_err(place(node))?;
     }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{count, for_each_line, node_count};
-use crate::error::Cause;
+use crate::error::{Cause, FileError, Remedy};
 use crate::io::draft::{Draft, Nodes};
+use crate::io::kind::Direction;
 use crate::io::names::Names;
 use crate::io::text::Text;
 use crate::io::{Parsed, limits, weight};
@@ -36,6 +37,17 @@ pub(super) fn read(mut text: Text, draft: &mut Draft) -> Parsed<Nodes> {
     let is_bipartite = banner.contains("bip") || draft.options.two_mode;
     let (is_dynamic, is_directed) = (banner.contains("dynamic"), banner.contains("asym"));
     let size = size(head.next().unwrap_or_default()).map_err(|cause| cause.at(2))?;
+    match banner.split(['%', ' ', '\t']).find(|word| !word.is_empty()) {
+        Some("asym") => draft.direct(Direction::OneWay),
+        Some("sym") => draft.direct(Direction::BothWays),
+        _ => {}
+    }
+    if draft.layers.is_some()
+        && (is_dynamic || !["time", "4"].contains(&draft.options.layer_name()))
+    {
+        let offer = Remedy::new("for a layer at each time").set("layer", "time");
+        return Err(FileError::from(Cause::NoLayer).offer((!is_dynamic).then_some(offer)));
+    }
     let mut names = Names::default();
     let node = |names: &mut Names, side: usize, id: &str| match is_bipartite {
         true => names.sided_node(side, id),
@@ -52,6 +64,7 @@ pub(super) fn read(mut text: Text, draft: &mut Draft) -> Parsed<Nodes> {
         let weight = weight.map_or(Ok(1.0), weight::parse)?;
         found += 1;
         if !is_dynamic {
+            draft.enter_layer(words.next().unwrap_or_default())?;
             return draft.edge(ends, weight, |node| names.name(node));
         }
         let event = (words.next().map_or(Ok(0.0), weight::parse)?, weight);

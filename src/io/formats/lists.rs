@@ -116,6 +116,7 @@ pub(super) fn read_sif(mut text: Text, draft: &mut Draft) -> Parsed<Nodes> {
             for target in words {
                 let ends = [from, names.node(target)?];
                 if relations.keeps(relation) && seen.insert((ends, relation)) {
+                    relations.enter(Some(relation), draft)?;
                     draft.edge(ends, 1.0, |node| names.name(node))?;
                 }
             }

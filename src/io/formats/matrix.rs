@@ -1,12 +1,13 @@
 //! Matrices: square ones, and those whose rows and columns are two kinds of node.
 
 use crate::error::{Cause, Remedy, excerpt};
-use crate::io::Parsed;
 use crate::io::draft::{Draft, Nodes};
+use crate::io::kind::Direction;
 use crate::io::names::{Names, is_respelled, numbered};
 use crate::io::row::Row;
 use crate::io::table::{Layout, Table};
-use crate::io::weight::{Numbers, keyword, rank_in};
+use crate::io::weight::{Numbers, is_gap, keyword, rank_in};
+use crate::io::{Kind, Parsed};
 
 const TOTALS: &str = "total totals grandtotal sum all";
 
@@ -54,6 +55,12 @@ pub(super) fn read(mut table: Table, layout: Layout, draft: &mut Draft) -> Parse
         numbers: Numbers::new(draft.options.decimal, table.separator),
         sums: [0.0; 3],
     };
+    let is_half = |(row, n): (&Row, usize)| layout.entries(row).take(n).all(str::is_empty);
+    let is_upper = table.sample.len() > 1 && table.sample.iter().zip(0..).all(is_half);
+    let is_lower = table.sample.iter().zip(1..).all(|(row, n)| row.width() <= n + layout.start());
+    if !layout.two_mode {
+        draft.direct(if is_upper || is_lower { Direction::BothWays } else { Direction::Entry });
+    }
     while table.next(&mut row)? {
         let node = parser.add_row(&row).map_err(|cause| cause.at(row.line))?;
         parser.read_entries(&row, node, draft)?;
@@ -99,6 +106,10 @@ impl Parser {
         for (cell, to) in self.layout.entries(row).zip(0..).filter(|(cell, _)| !cell.is_empty()) {
             let entry = match self.numbers.parse(cell, row.line) {
                 Err(_) if from == to && draft.options.drop_loops => continue,
+                // R's habit for correlations.
+                Err(_) if from == to && draft.options.kind == Kind::Signed && is_gap(cell) => {
+                    continue;
+                }
                 // Ignoring the weights would not tell which entries are edges.
                 Err(error) if matches!(error.cause, Cause::NotAWeight(_)) => {
                     let skip = Remedy::new("to skip the diagonal").switch("drop_loops");

@@ -3,9 +3,10 @@
 use super::{check_count, count, for_each_line, header, node_count, node_index};
 use crate::error::Cause;
 use crate::io::draft::{Draft, Nodes};
+use crate::io::kind::Direction;
 use crate::io::names::{SIDES, numbered};
 use crate::io::text::Text;
-use crate::io::{Parsed, limits, weight};
+use crate::io::{Kind, Parsed, limits, weight};
 
 struct Banner {
     is_dense: bool,
@@ -21,7 +22,7 @@ impl Banner {
             lowercase.trim_start_matches('%').split_whitespace().take(6).collect();
         match words[..] {
             ["matrixmarket", "matrix", _, "complex", _] | [_, _, _, _, "skew-symmetric"] => {
-                let advice = "weights must be real and not negative";
+                let advice = "save it as a real and general one";
                 Err(Cause::Unsupported { what: "a complex or skew-symmetric matrix", advice })
             }
             [
@@ -69,7 +70,11 @@ pub(super) fn read(mut text: Text, draft: &mut Draft) -> Parsed<Nodes> {
         }
     };
     let [rows, columns, entries] = header(&mut text, |line| banner.size(line))?;
-    let two_mode = rows != columns || draft.options.two_mode;
+    let has_sides = draft.options.kind == Kind::Bipartite && !banner.is_symmetric;
+    let two_mode = rows != columns || draft.options.two_mode || has_sides;
+    if !two_mode {
+        draft.direct(if banner.is_symmetric { Direction::BothWays } else { Direction::Entry });
+    }
     if two_mode && banner.is_symmetric {
         let requirement = "left out for a symmetric matrix";
         return Err(Cause::InvalidOption { option: "two_mode", requirement }.into());

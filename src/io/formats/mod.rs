@@ -2,6 +2,7 @@
 
 mod declared;
 mod edge_list;
+mod extras;
 #[cfg(feature = "xml")]
 mod gexf;
 mod gml;
@@ -26,7 +27,7 @@ use std::path::Path;
 use super::draft::{Draft, Nodes};
 use super::network::no_such_column;
 use super::text::Text;
-use super::{Parsed, Reader, foreign, limits};
+use super::{Kind, Parsed, Reader, foreign, limits};
 use crate::error::{Cause, excerpt};
 
 /// The formats that graphs are read from.
@@ -157,12 +158,18 @@ impl Format {
             _ if !options.relations.is_empty() && !matches!(self, Pajek | Sif) => {
                 left_out("relation")
             }
+            _ if options.kind == Kind::Multilayer
+                && matches!(self, Matrix | AdjacencyList | MatrixMarket | Metis) =>
+            {
+                Err(Cause::NoLayer)
+            }
+            _ if options.layer.is_some() && matches!(self, Pajek | Sif) => left_out("layer"),
             _ => Ok(()),
         }
     }
 
     pub(super) fn parse(self, text: Text, draft: &mut Draft) -> Parsed<Nodes> {
-        draft.summary.format = self;
+        (draft.summary.format, draft.summary.kind) = (self, draft.options.kind);
         self.check(draft.options)?;
         match self {
             Self::EdgeList | Self::Matrix => tabular::read(text, draft),

@@ -1,12 +1,14 @@
 //! Pajek: `*Vertices`, and then any sections of edges, arcs, lists of neighbours and matrices.
 //!
-//! Infomap adds `*Links` and `*Bipartite`, and need not count its vertices or number them from 1.
+//! Infomap adds `*Links`, `*Bipartite` and layers, and need not count its vertices or number them
+//! from 1.
 
 use super::declared::{name_by_labels, set_attribute};
 use super::relations::Relations;
 use super::{check_count, count, for_each_line, node_count, node_index};
 use crate::error::{Cause, excerpt};
 use crate::io::draft::{Draft, Nodes};
+use crate::io::kind::Direction;
 use crate::io::names::{Names, numbered};
 use crate::io::network::Attributes;
 use crate::io::text::Text;
@@ -18,6 +20,10 @@ enum Section {
     Vertices,
     Edges,
     Lists,
+    /// Infomap's `layer node node`, or with `true` its `layer node layer node`.
+    Layers(bool),
+    /// Infomap's links between the copies of a node.
+    Couplings,
     /// The number of entries so far.
     Matrix(usize),
     /// A partition or vector of a project file, with its name and the number of values so far.
@@ -41,6 +47,8 @@ struct Parser<'a> {
     relations: Relations<'a>,
     /// The relation of this section's edges.
     relation: Option<usize>,
+    /// The links between the copies of a node that were skipped.
+    couplings: usize,
 }
 
 /// Whether a file is Pajek's, from its first line in lower case or from those below a title.
@@ -75,10 +83,11 @@ pub(super) fn read(mut text: Text, draft: &mut Draft) -> Parsed<Nodes> {
         has_edge_section: false,
         relations: Relations::new(draft.options, false),
         relation: None,
+        couplings: 0,
     };
     for_each_line(&mut text, |line| match line.as_bytes() {
         [] | [b'#', ..] => Ok(()),
-        [b'*', ..] => parser.begin(line),
+        [b'*', ..] => parser.begin(line, draft),
         _ => parser.read(line, draft),
     })?;
     parser.end_section()?;
@@ -86,6 +95,9 @@ pub(super) fn read(mut text: Text, draft: &mut Draft) -> Parsed<Nodes> {
         return Err(Cause::Truncated("its *Edges or *Arcs").into());
     }
     parser.relations.finish(draft)?;
+    if parser.couplings > 0 {
+        draft.remark(format!("links between layers, which ω replaces: {}", parser.couplings));
+    }
     let mentions = parser.vertex_lines + 2 * draft.summary.listed.max(parser.edge_lines);
     limits::check_unmentioned(parser.nodes.unwrap_or(0), mentions)?;
     let ids = parser.nodes.map_or_else(|| parser.ids.into_vec(), |nodes| numbered(1, nodes));
@@ -95,7 +107,7 @@ pub(super) fn read(mut text: Text, draft: &mut Draft) -> Parsed<Nodes> {
 }
 
 impl Parser<'_> {
-    fn begin(&mut self, line: &str) -> Result<(), Cause> {
+    fn begin(&mut self, line: &str, draft: &mut Draft) -> Result<(), Cause> {
         let (keyword, rest) = line.split_at(line.find([' ', '\t', ':']).unwrap_or(line.len()));
         let (keyword, rest) = (keyword.to_lowercase(), rest.trim());
         if keyword == "*vertices"
@@ -133,15 +145,25 @@ impl Parser<'_> {
                 name => Section::Values(excerpt(name), 0),
             },
             "*permutation" | "*cluster" | "*hierarchy" => Section::Ignored,
-            "*multilayer" | "*multiplex" | "*intra" | "*inter" | "*states" => {
-                let advice = "save the edges of one layer, or of all, as an edge list";
-                return Err(Cause::Unsupported {
-                    what: "Infomap's network of layers or states",
-                    advice,
-                });
+            "*multilayer" | "*multiplex" | "*intra" | "*inter" if draft.layers.is_none() => {
+                return Err(Cause::HasLayers);
+            }
+            "*multilayer" | "*multiplex" => Section::Layers(true),
+            "*intra" => Section::Layers(false),
+            "*inter" => Section::Couplings,
+            "*states" => {
+                let advice = "save the edges as an edge list";
+                return Err(Cause::Unsupported { what: "Infomap's network of states", advice });
             }
             _ => Section::Prose,
         };
+        match &*keyword {
+            "*edges" | "*edgeslist" => draft.direct(Direction::BothWays),
+            "*arcs" | "*arcslist" => draft.direct(Direction::OneWay),
+            "*matrix" => draft.direct(Direction::Entry),
+            _ => draft.direct(Direction::Unstated),
+        }
+        self.has_edge_section |= matches!(self.section, Section::Layers(_));
         if matches!(self.section, Section::Edges | Section::Lists | Section::Matrix(_)) {
             self.has_edge_section = true;
             self.relation = rest
@@ -167,13 +189,18 @@ impl Parser<'_> {
 
     /// Whether to read the edges of a line, which may name its own relation.
     #[inline]
-    fn keeps(&mut self, own: Option<&str>) -> Result<bool, Cause> {
+    fn keeps(&mut self, own: Option<&str>, draft: &mut Draft) -> Result<bool, Cause> {
         let own = own.map(|id| self.relations.declare(id, "")).transpose()?;
         self.edge_lines += 1;
-        Ok(match own.or(self.relation) {
+        let relation = own.or(self.relation);
+        let is_kept = match relation {
             Some(relation) => self.relations.keeps(relation),
             None => self.relations.keeps_others(),
-        })
+        };
+        if is_kept {
+            self.relations.enter(relation, draft)?;
+        }
+        Ok(is_kept)
     }
 
     fn end_section(&self) -> Result<(), Cause> {
@@ -208,7 +235,7 @@ impl Parser<'_> {
             Section::Vertices => self.read_vertex(line),
             Section::Edges | Section::Lists => {
                 let relation = words.next_if(|word| word.ends_with(':'));
-                if !self.keeps(relation.map(|id| id.trim_end_matches(':')))? {
+                if !self.keeps(relation.map(|id| id.trim_end_matches(':')), draft)? {
                     return Ok(());
                 }
                 let from = self.node(words.next())?;
@@ -226,6 +253,11 @@ impl Parser<'_> {
                     third.filter(|word| !has_parameter && !word.starts_with('[')),
                     draft,
                 )
+            }
+            Section::Layers(has_two_layers) => self.read_layered(line, has_two_layers, draft),
+            Section::Couplings => {
+                self.couplings += 1;
+                Ok(())
             }
             Section::Matrix(found) => self.read_entries(words, found, draft),
             Section::Values(ref name, ref mut found) => {
@@ -250,6 +282,21 @@ impl Parser<'_> {
         }
     }
 
+    fn read_layered(&mut self, line: &str, has_two: bool, draft: &mut Draft) -> Result<(), Cause> {
+        let mut words = line.split_ascii_whitespace();
+        let (layer, from) = (words.next(), words.next());
+        let (other, to) = (if has_two { words.next() } else { layer }, words.next());
+        let node = self.node(from)?;
+        if layer == other {
+            draft.enter_layer(layer.unwrap_or_default())?;
+            return self.edge(node, to, words.next(), draft);
+        } else if from != to {
+            return Err(Cause::syntax("an edge within a layer, or between a node's copies", line));
+        }
+        self.couplings += 1;
+        Ok(())
+    }
+
     fn read_entries<'w>(
         &mut self,
         words: impl Iterator<Item = &'w str>,
@@ -257,7 +304,7 @@ impl Parser<'_> {
         draft: &mut Draft,
     ) -> Result<(), Cause> {
         let (nodes, (rows, columns)) = (self.nodes.unwrap_or(0), self.matrix_shape());
-        let is_kept = self.keeps(None)?;
+        let is_kept = self.keeps(None, draft)?;
         for word in words {
             if found >= rows.saturating_mul(columns) {
                 return Err(Cause::syntax("the end of the matrix", word));

@@ -1,9 +1,10 @@
 //! The choice among a file's kinds of edge, such as "likes" and "dislikes".
 
 use crate::error::{Cause, Remedy, excerpt};
+use crate::graph::Coupling;
 use crate::io::draft::Draft;
 use crate::io::names::Names;
-use crate::io::{Parsed, Reader, limits};
+use crate::io::{Kind, Parsed, Reader, limits};
 
 const ALL: &str = "all";
 const MAX_LISTED: usize = 10;
@@ -28,6 +29,7 @@ struct Relation {
 impl<'a> Relations<'a> {
     pub(super) fn new(options: &'a Reader, merges: bool) -> Self {
         let (ids, relations, used) = Default::default();
+        let merges = merges || options.kind == Kind::Multilayer;
         Self { wanted: &options.relations, merges, ids, relations, used }
     }
 
@@ -52,6 +54,14 @@ impl<'a> Relations<'a> {
         relation.is_wanted || (self.wanted.is_empty() && (self.merges || self.used == 1))
     }
 
+    /// Makes a relation the layer of the edges that come next, if layers are kept.
+    pub(super) fn enter(&self, index: Option<usize>, draft: &mut Draft) -> Result<(), Cause> {
+        let Some(layers) = &mut draft.layers else { return Ok(()) };
+        layers.coupling = Some(Coupling::Unordered);
+        layers.leave();
+        index.map_or(Ok(()), |index| draft.enter_layer(&self.relations[index].name))
+    }
+
     /// Says whether to read an edge that belongs to no relation.
     pub(super) fn keeps_others(&self) -> bool {
         self.wanted.is_empty() || self.wanted.iter().any(|name| name == ALL)
@@ -73,14 +83,16 @@ impl<'a> Relations<'a> {
                 return Err(crate::FileError::from(cause).offer(offers));
             }
         }
-        if self.used < 2 || !self.wanted.is_empty() {
+        if self.used < 2 || !self.wanted.is_empty() || draft.layers.is_some() {
             return Ok(());
         } else if self.merges {
+            draft.suggest(Kind::Multilayer);
             let doubt = format!("{} relations are added up; {}", self.used, offers[0].purpose);
             draft.summary.alternatives.push(Remedy { purpose: doubt, ..offers.swap_remove(0) });
             return Ok(());
         }
         offers.push(Remedy::new("to add them up").set("relation", ALL));
+        offers.push(Kind::Multilayer.offer("to make each a layer"));
         let doubt =
             format!("the file has {} relations, which may not belong in one graph", self.used);
         Err(crate::FileError::from(Cause::ambiguous(doubt)).offer(offers))

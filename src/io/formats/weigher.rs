@@ -83,7 +83,7 @@ impl Weigher {
 }
 
 /// The keys and values of a flat Python dictionary. NumPy prints 2 as `np.int64(2)`.
-fn entries(dictionary: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(super) fn entries(dictionary: &str) -> impl Iterator<Item = (&str, &str)> {
     let inside = dictionary.strip_prefix('{').unwrap_or_default().trim_end_matches('}');
     inside.split(',').filter_map(|entry| entry.split_once(':')).map(|(key, value)| {
         let value = value.split_once('(').map_or(value, |(_, inner)| inner.trim_end_matches(')'));

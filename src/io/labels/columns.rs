@@ -28,6 +28,8 @@ pub(super) struct Columns {
     pub(super) above: usize,
     pub(super) headings: Headings,
     node: usize,
+    /// The column with the layers, if the graph has any.
+    pub(super) layer: Option<usize>,
     /// A column that names as many nodes, where there are no headings to choose by.
     rival: Option<usize>,
     /// The distinct nodes that the first rows name.
@@ -131,6 +133,7 @@ impl Columns {
             above,
             headings: Headings { words: headings, width },
             node,
+            layer: None,
             rival,
             matches: counts[node],
         }
@@ -148,8 +151,9 @@ impl Columns {
         }
         let has_row_names = self.headings.width > 2
             && self.headings.words.first().map_or_else(|| table.counts_rows(0), String::is_empty);
-        let others: Vec<usize> =
-            (usize::from(has_row_names)..self.headings.width).filter(|&at| at != node).collect();
+        let others: Vec<usize> = (usize::from(has_row_names)..self.headings.width)
+            .filter(|&at| at != node && Some(at) != self.layer)
+            .collect();
         let rank = |column: &usize| label_rank(self.headings.get(*column));
         let best = others.iter().filter_map(rank).min();
         let mut fitting: Vec<usize> =

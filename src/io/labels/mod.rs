@@ -1,6 +1,7 @@
 //! Labels for the nodes of a graph: communities, or annotations.
 
 mod columns;
+mod copies;
 mod index;
 
 use std::borrow::Cow;
@@ -15,6 +16,7 @@ use crate::error::{Cause, FileError, Result, excerpt};
 use crate::graph::Graph;
 use crate::partition::Partition;
 use columns::Columns;
+use copies::Copies;
 use index::Index;
 
 /// A label for some or all of a graph's nodes, from a file or a node attribute.
@@ -80,7 +82,7 @@ pub(super) fn read(
     let mut notes = Vec::new();
     let mut index = Index::new(network.graph.names());
     let mut columns = Columns::find_nodes(&table, &index, options);
-    if !network.ids.is_empty() {
+    if !network.ids.is_empty() && network.graph.layers().is_none() {
         let ids = Index::new(network.ids.iter().map(|id| Cow::from(&**id)));
         let by_id = Columns::find_nodes(&table, &ids, options);
         if by_id.matches > columns.matches {
@@ -88,8 +90,17 @@ pub(super) fn read(
             (index, columns) = (ids, by_id);
         }
     }
+    let copies = network.graph.layers().map(Copies::new).filter(|copies| {
+        let by_node = Columns::find_nodes(&table, &copies.nodes, options);
+        let is_better = by_node.matches >= columns.matches;
+        if is_better {
+            columns = by_node;
+            columns.layer = Copies::column(&columns.headings, options);
+        }
+        is_better
+    });
     let rows = table.first_rows();
-    let values = read_rows(table, &columns, &index, options, &mut notes)
+    let values = read_rows(table, &columns, &index, copies, options, &mut notes)
         .map_err(|error| error.showing(rows))?;
     notes.extend(lookalikes(values.iter().flatten().map(String::as_str)));
     Ok((values, notes))
@@ -99,6 +110,7 @@ fn read_rows(
     mut table: Table,
     columns: &Columns,
     index: &Index,
+    copies: Option<Copies>,
     options: &Reader,
     notes: &mut Vec<String>,
 ) -> Parsed<Values> {
@@ -117,7 +129,11 @@ fn read_rows(
     let (mut values, mut row) = (vec![None; index.len()], Row::default());
     let (mut unknown, mut first_unknown) = (0, None);
     while table.next(&mut row)? {
-        let Some(node) = index.find(row.cell(nodes)) else {
+        let found = match &copies {
+            Some(copies) => copies.find(row.cell(nodes), columns.layer.map(|at| row.cell(at))),
+            None => index.find(row.cell(nodes)).map(|node| vec![node]),
+        };
+        let Some(found) = found else {
             unknown += 1;
             first_unknown.get_or_insert_with(|| (row.line, excerpt(row.cell(nodes))));
             continue;
@@ -129,7 +145,7 @@ fn read_rows(
             }
             label => composed(label).into_owned(),
         };
-        if *values[node].get_or_insert_with(|| label.clone()) != label {
+        if found.iter().any(|&node| *values[node].get_or_insert_with(|| label.clone()) != label) {
             return Err(Cause::RepeatedNode(excerpt(row.cell(nodes))).at(row.line));
         }
     }

@@ -7,8 +7,8 @@ use crate::error::{Cause, Remedy};
 use crate::io::headings::{self, Headings, MAX_HEADINGS};
 use crate::io::names::is_run;
 use crate::io::row::{BLANKS, Row};
-use crate::io::weight::{is_gap, is_number, keyword};
-use crate::io::{Parsed, Reader};
+use crate::io::weight::{SIGN, is_gap, is_number, keyword, with_sign};
+use crate::io::{Kind, Parsed, Reader};
 
 const ARROWS: [&str; 6] = ["-", "--", "->", "<->", "–", "→"];
 /// Ends without the usual headings are looked for in this many columns.
@@ -32,6 +32,10 @@ pub(in crate::io) struct Columns {
     /// One column twice if it has both ends, as in Cytoscape's `a (pp) b`.
     pub(in crate::io) ends: [usize; 2],
     pub(in crate::io) weights: Weights,
+    /// The column with the layers, if they are kept and no dictionaries hold them.
+    pub(in crate::io) layer: Option<usize>,
+    /// The column that is headed as the signs, and has negative ones.
+    pub(in crate::io) sign: Option<usize>,
     pub(in crate::io) header: Option<Row>,
     pub(in crate::io) headings: Headings,
     /// 1 if each row starts with a number that has no heading, as R writes them.
@@ -55,28 +59,41 @@ impl Columns {
         let width = header.as_ref().map_or(first.len().min(widest), Row::width);
         let is_wider = table.sample.iter().all(|row| row.width() == width + 1);
         let shift = usize::from(is_wider && has_row_numbers(table, has_blanks));
-        let width = if header.is_none() && has_blanks { width.max(3) } else { width + shift };
+        let has_layers = options.kind == Kind::Multilayer && !has_dictionaries(table, &header);
+        let least = 3 + usize::from(has_layers);
+        let width = if header.is_none() && has_blanks { width.max(least) } else { width + shift };
         let start = shift + usize::from(header.as_ref().is_some_and(|row| row.indent() == 1));
         let is_arrow = |at| table.column(at).all(|cell| ARROWS.contains(&cell));
         let is_filled = |&at: &usize| {
             !is_arrow(at) && (at < start + 2 || table.column(at).any(|it| !it.is_empty()))
         };
-        let filled = (start..width.min(MAX_HEADINGS)).filter(is_filled).collect();
         let is_headed = header.as_ref().is_some_and(|row| !headings::are_placeholders(row));
         let line = header.as_ref().unwrap_or(first).line;
         let words = std::iter::repeat_n("", shift).chain(header.iter().flat_map(Row::cells));
         let (headings, weights) =
             (Headings { words: words.map(Into::into).collect(), width }, Weights::None);
+        let mut filled: Vec<usize> = (start..width.min(MAX_HEADINGS)).filter(is_filled).collect();
+        let layer = has_layers.then(|| headings.find(options.layer_name())).transpose();
+        let layer = layer.map_err(|it| it.at(line).offer(offers::layers(table, &headings)))?;
+        let is_negative = |cell| with_sign(1.0, cell).is_ok_and(|sign| sign < 0.0);
+        let sign = headings.best(Some(SIGN)).filter(|&at| table.column(at).any(is_negative));
+        let sign = sign.or(headings.best(Some(SIGN)).filter(|_| options.kind == Kind::Signed));
+        filled
+            .retain(|&at| Some(at) != layer && (Some(at) != sign || options.kind != Kind::Signed));
+        let ends = [0, 1];
         let mut columns =
-            Self { ends: [0, 1], weights, header, headings, shift, filled, is_headed };
+            Self { ends, weights, layer, sign, header, headings, shift, filled, is_headed };
 
         let ends = columns.find_ends(table, options);
         columns.ends =
             ends.map_err(|it| it.at(line).offer(offers::ends(table, &columns, options)))?;
         if options.reads_weights() {
             let weights = columns.find_weights(table, options);
-            let offers =
-                || offers::weights(table, &columns, columns.ends, &Remedy::new("for edges"));
+            let offers = || {
+                let others =
+                    offers::weights(table, &columns, columns.ends, &Remedy::new("for edges"));
+                offers::signs(table, &columns, options).into_iter().chain(others)
+            };
             columns.weights = weights.map_err(|cause| cause.at(line).offer(offers()))?;
         }
         Ok(columns)
@@ -143,7 +160,7 @@ impl Columns {
         };
         if are_flags(ends) {
             return Err(unclear());
-        } else if !options.two_mode && self.may_have_two_modes(table, ends) {
+        } else if !options.has_sided_columns() && self.may_have_two_modes(table, ends) {
             let [one, other] = ends.map(|column| self.headings.title(column));
             return Err(Cause::ambiguous(format!(
                 "a number may mean the same node under {one} and {other}, or two kinds of node"
@@ -153,7 +170,7 @@ impl Columns {
     }
 
     /// Whether columns that share numbers may count different things, such as users and items.
-    pub(super) fn may_have_two_modes(&self, table: &Table, ends: [usize; 2]) -> bool {
+    pub(in crate::io) fn may_have_two_modes(&self, table: &Table, ends: [usize; 2]) -> bool {
         let are_kinds = headings::are_kinds(ends.map(|column| self.headings.get(column)));
         self.named_ends().is_none()
             && ends.iter().all(|&column| table.is_numeric(column, 0))
@@ -175,7 +192,7 @@ impl Columns {
 
     fn find_weights(&self, table: &Table, options: &Reader) -> Result<Weights, Cause> {
         let ends = self.ends;
-        if table.sample[0].cell(2).starts_with('{') && self.header.is_none() {
+        if has_dictionaries(table, &self.header) {
             return Ok(Weights::Dictionary);
         } else if let Some(name) = &options.weight {
             return self.headings.find(name).map(Weights::Column);
@@ -187,7 +204,10 @@ impl Columns {
         let doubt =
             |column, what| Err(Cause::ambiguous(format!("{} {what}", self.headings.title(column))));
         let spare: Vec<usize> = self.amounts(table, ends).collect();
-        if self.is_headed {
+        let signed: Vec<usize> = spare.iter().copied().filter(|&it| table.has_signs(it)).collect();
+        if let (Kind::Signed, None, &[column]) = (options.kind, self.sign, &signed[..]) {
+            return Ok(Weights::Column(column));
+        } else if self.is_headed {
             let is_named = self.named_ends().is_some() || options.columns.is_some();
             if let Some(&column) = spare.iter().find(|&&at| !is_named || table.has_denials(at)) {
                 return doubt(column, "may hold weights, or say which rows are edges, or neither");
@@ -196,6 +216,7 @@ impl Columns {
         }
         // Without headings, the weights follow the ends, and no other column could hold them.
         let column = ends[0].max(ends[1]) + 1;
+        let column = column + usize::from(self.layer == Some(column));
         let mut cells = table.column(column).filter(|cell| !is_gap(cell)).peekable();
         let has_words = cells.peek().is_some() && !cells.any(is_number);
         let rival = spare.iter().find(|&&at| at > column && !table.has_unix_times(at));
@@ -212,6 +233,10 @@ impl Columns {
             None => Ok(Weights::Column(column)),
         }
     }
+}
+
+fn has_dictionaries(table: &Table, header: &Option<Row>) -> bool {
+    header.is_none() && table.sample[0].cell(2).starts_with('{')
 }
 
 /// Whether the first column has R's row numbers, which sorting and filtering leave out of order.

@@ -42,7 +42,8 @@ impl Table<'_> {
     /// Takes the headings off the table, if it has any.
     pub(in crate::io) fn take_header(&mut self, options: &Reader) -> Option<Row> {
         let first = self.sample.front()?;
-        let mut chosen = options.columns.iter().flatten().chain(&options.weight);
+        let mut chosen =
+            options.columns.iter().flatten().chain(&options.weight).chain(&options.layer);
         let is_chosen = chosen.any(|name| {
             !is_number(name) && first.cells().any(|cell| weight::rank(cell, Some(name)).is_some())
         });

@@ -6,7 +6,7 @@ use crate::io::headings::{self, counts_from};
 use crate::io::names::is_respelled;
 use crate::io::row::Row;
 use crate::io::weight::{amount, is_entry};
-use crate::io::{Format, Parsed, Reader};
+use crate::io::{Format, Kind, Parsed, Reader};
 
 /// A square of numbers up to this size could as well be a few edges.
 const SMALL: usize = 4;
@@ -25,7 +25,12 @@ impl Layout {
     /// The layout of the matrix, or `None` if the table has to be read in another way.
     pub(in crate::io) fn detect(table: &Table, options: &Reader) -> Parsed<Option<Self>> {
         let layout = Self::guess(table, options);
-        if options.format.is_some() || options.columns.is_some() || options.weight.is_some() {
+        let layout =
+            Self { two_mode: layout.two_mode || layout.has_sides(table, options), ..layout };
+        let has_columns = options.columns.is_some()
+            || options.weight.is_some()
+            || options.kind == Kind::Multilayer;
+        if options.format.is_some() || has_columns {
             return Ok((options.format == Some(Format::Matrix)).then_some(layout));
         }
         let (top, size) = (&table.sample[0], layout.columns);
@@ -76,6 +81,26 @@ impl Layout {
         };
         let is_incidence = is_incidence && has_other_names && !has_ends && table.is_key(0, 1);
         Ok(is_incidence.then_some(Self { two_mode: true, ..layout }))
+    }
+
+    /// Whether sides are wanted, and the rows are not the columns again: by their names or, without
+    /// both, by symmetry around an empty diagonal.
+    fn has_sides(&self, table: &Table, options: &Reader) -> bool {
+        let rows: Vec<&Row> = table.sample.iter().skip(self.column_names.iter().len()).collect();
+        if options.kind != Kind::Bipartite || rows.is_empty() {
+            return false;
+        } else if let Some(start) = self.column_names.filter(|_| self.has_row_names) {
+            let is_column =
+                |name| table.sample[0].cells().skip(start).any(|it| is_respelled(it, name));
+            if !is_entry(rows[0].cell(0)) {
+                return !is_column(rows[0].cell(0));
+            }
+        }
+        let entry = |i: usize, j| amount(rows[i].cell(self.start() + j)).unwrap_or(0.0);
+        let mirrors = |i| entry(i, i) == 0.0 && (0..i).all(|j| entry(i, j) == entry(j, i));
+        let is_square =
+            rows.len() == self.columns || (!table.complete && rows.len() < self.columns);
+        !(is_square && (0..rows.len()).all(mirrors))
     }
 
     /// The layout that the table has if it is a matrix.

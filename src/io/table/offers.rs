@@ -3,9 +3,10 @@
 use super::columns::Columns;
 use super::{GLANCE, Table};
 use crate::error::{Cause, FileError, Remedy};
+use crate::io::headings::{self, Headings};
 use crate::io::row::Row;
 use crate::io::weight::{amount, is_entry, is_number};
-use crate::io::{Reader, headings};
+use crate::io::{Kind, Reader};
 
 const MAX_OFFERS: usize = 3;
 
@@ -66,6 +67,26 @@ pub(super) fn weights(
     let is_likely = matches!(amounts[..], [only] if !table.has_times(only, ends));
     offers.insert(usize::from(is_likely), with("without weights").switch("unweighted"));
     offers
+}
+
+/// The signed reading, if a column has negative numbers.
+pub(super) fn signs(table: &Table, columns: &Columns, options: &Reader) -> Option<Remedy> {
+    let column = columns.amounts(table, columns.ends).find(|&at| table.has_signs(at))?;
+    let purpose = format!("for edges with the signs in {}", columns.headings.title(column));
+    (options.kind == Kind::Plain).then(|| Kind::Signed.offer(purpose))
+}
+
+/// The columns that may hold the layers: those with the fewest values.
+pub(super) fn layers(table: &Table, headings: &Headings) -> Vec<Remedy> {
+    let mut columns: Vec<usize> = (0..headings.width.min(GLANCE)).collect();
+    columns.retain(|&at| table.is_full(at));
+    columns.sort_by_cached_key(|&at| table.overlap([at, at]).0);
+    columns.truncate(columns.len().saturating_sub(2).min(MAX_OFFERS));
+    let offer = |&at: &usize| {
+        let purpose = format!("for the layers in {}", headings.title(at));
+        Remedy::new(purpose).set("layer", headings.key(at))
+    };
+    columns.iter().map(offer).collect()
 }
 
 /// The formats that the first rows would fit. `is_grid` says that they may be a square matrix.

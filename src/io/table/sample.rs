@@ -56,6 +56,11 @@ impl Table<'_> {
             && !(self.sample.len() > 2 && self.is_key(column, 0) && amounts.is_sorted())
     }
 
+    /// Whether a column has numbers, of which some are negative.
+    pub(super) fn has_signs(&self, column: usize) -> bool {
+        self.column(column).filter_map(weight::amount).any(|amount| amount < 0.0)
+    }
+
     /// The number of values that two columns share, and their share of all values in both.
     pub(super) fn overlap(&self, columns: [usize; 2]) -> (usize, f64) {
         let [one, other] = columns.map(|column| self.values(column));

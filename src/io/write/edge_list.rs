@@ -1,12 +1,15 @@
 //! Plain edge lists.
 
 use std::borrow::Cow;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 
 use crate::graph::Graph;
 
 /// Writes a line for each edge: two names and, unless all weights are 1, the weight, with spaces
 /// between. Names are quoted where they need it. An edge list has no place for isolated nodes.
+///
+/// An arc starts with its source, and an edge between two sides with the first. A graph with layers
+/// gets headings, and the layer at the end of each line.
 ///
 /// ```
 /// use thermodularity::{Graph, io};
@@ -18,15 +21,30 @@ use crate::graph::Graph;
 /// ```
 ///
 /// # Errors
-/// If `output` fails.
+/// If `output` fails, or an edge joins two layers.
 pub fn write_edge_list(graph: &Graph, output: impl Write) -> io::Result<()> {
     let mut output = BufWriter::new(output);
-    let names: Vec<Cow<str>> = graph.names().map(quoted).collect();
-    let is_weighted = graph.edges().any(|(_, _, weight)| weight != 1.0);
-    for (from, to, weight) in graph.edges() {
+    let (names, layers): (Vec<Cow<str>>, Vec<Cow<str>>) = match graph.layers() {
+        Some(all) => {
+            all.named_places().map(|it| (quoted(it.0.into()), quoted(it.1.into()))).unzip()
+        }
+        None => (graph.names().map(quoted).collect(), Vec::new()),
+    };
+    let is_weighted = graph.listed().any(|(_, _, weight)| weight != 1.0);
+    if !layers.is_empty() {
+        let check = graph.refuse_edges(|i, j, _| layers[i] != layers[j], "joins two layers");
+        check.map_err(|error| io::Error::new(ErrorKind::InvalidData, error))?;
+        writeln!(output, "source target{} layer", if is_weighted { " weight" } else { "" })?;
+    }
+    let sides = graph.sides().filter(|_| !graph.is_directed());
+    for (from, to, weight) in graph.listed() {
+        let (from, to) = if sides.is_some_and(|it| it[from]) { (to, from) } else { (from, to) };
         write!(output, "{} {}", names[from], names[to])?;
         if is_weighted {
             write!(output, " {}", super::spreadsheet::number(weight))?;
+        }
+        if let Some(layer) = layers.get(from) {
+            write!(output, " {layer}")?;
         }
         writeln!(output)?;
     }

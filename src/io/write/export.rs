@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Cell, write_atomically, write_csv};
 use crate::error::{Cause, FileError, Result, check_length};
-use crate::io::weight::is_number;
+use crate::io::weight::{LAYER, is_number};
 use crate::io::{Network, clu};
 use crate::partition::Partition;
 
@@ -13,7 +13,7 @@ use crate::partition::Partition;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum OutputFormat {
-    /// A row for each node, with its name, its community and its figures.
+    /// A row for each node, with its name, its layer if it has one, its community and its figures.
     Csv,
     /// Pajek's `.clu`: each node's community, counted from 1. Numbered nodes go by their
     /// numbers, and a comment marks the order.
@@ -51,7 +51,10 @@ impl OutputFormat {
     /// so may be replaced. The more of it, the surer the answer.
     pub fn is_own(self, start: &str) -> bool {
         match self {
-            Self::Csv => start.starts_with(r#""node","community""#) && has_our_rows(start),
+            Self::Csv => [r#""node","community""#, r#""node","layer","community""#]
+                .iter()
+                .zip(1..)
+                .any(|(headings, names)| start.starts_with(headings) && has_our_rows(start, names)),
             Self::Clu => start.starts_with(clu::MARK),
             #[cfg(feature = "xml")]
             Self::GraphMl => start.starts_with(super::graphml::OPENING),
@@ -59,17 +62,19 @@ impl OutputFormat {
     }
 }
 
-/// Whether communities are numbered in order of appearance, and only numbers follow the names.
-fn has_our_rows(start: &str) -> bool {
+/// Whether communities are numbered in order of appearance, and only numbers follow the
+/// columns of `names`.
+fn has_our_rows(start: &str, names: usize) -> bool {
     let whole_lines = start.rsplit_once('\n').map_or(start, |(lines, _)| lines);
     let mut table = csv::ReaderBuilder::new().flexible(true).from_reader(whole_lines.as_bytes());
     let mut communities = 0;
     // The text may end within a name that has several lines.
-    let mut rows = table.records().flatten().filter(|row| row.len() > 1);
+    let mut rows = table.records().flatten().filter(|row| row.len() > names);
     rows.all(|row| {
-        let label = row[1].parse().unwrap_or(usize::MAX);
+        let label = row[names].parse().unwrap_or(usize::MAX);
         communities += usize::from(label == communities);
-        label < communities && row.iter().skip(2).all(|cell| cell.is_empty() || is_number(cell))
+        label < communities
+            && row.iter().skip(names + 1).all(|cell| cell.is_empty() || is_number(cell))
     })
 }
 
@@ -130,12 +135,19 @@ impl<'a> Export<'a> {
         let labels = self.partition.labels();
         match format {
             OutputFormat::Csv => {
-                let mut headings = vec!["node", "community"];
+                let graph = &self.network.graph;
+                let places: Vec<_> =
+                    graph.layers().iter().flat_map(|it| it.named_places()).collect();
+                let mut headings = vec!["node"];
+                headings.extend(graph.layers().map(|_| LAYER).into_iter().chain(["community"]));
                 headings.extend(self.figures.iter().map(|figure| figure.0));
-                let rows = self.network.graph.names().enumerate().map(|(node, name)| {
+                let rows = graph.names().enumerate().map(|(node, name)| {
+                    let place = places.get(node);
+                    let name = place.map_or(name, |place| place.0.into());
+                    let names = [name].into_iter().chain(place.map(|place| place.1.into()));
                     let figures = self.figures.iter().map(move |figure| figure.1[node]);
                     let numbers = [labels[node] as f64].into_iter().chain(figures);
-                    [Cell::Text(name)].into_iter().chain(numbers.map(Cell::Number))
+                    names.map(Cell::Text).chain(numbers.map(Cell::Number))
                 });
                 write_csv(output, &headings, rows)
             }

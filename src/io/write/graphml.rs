@@ -6,7 +6,8 @@ use std::io::{self, ErrorKind, Write};
 use super::Export;
 use super::spreadsheet::number;
 use crate::error::excerpt;
-use crate::io::network::Attribute;
+use crate::io::network::{Attribute, ORIGINAL};
+use crate::io::weight::LAYER;
 
 /// How each of our files starts: its first key is always the community.
 pub(super) const OPENING: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
@@ -41,7 +42,16 @@ pub(super) fn write(export: &Export, mut output: impl Write) -> io::Result<()> {
         writeln!(output, r#"  <key id="{id}" for="node" attr.name="{name}" attr.type="{kind}"/>"#)?;
     }
     writeln!(output, r#"  <key id="weight" for="edge" attr.name="weight" attr.type="double"/>"#)?;
-    writeln!(output, r#"  <graph edgedefault="undirected">"#)?;
+    if graph.layers().is_some() {
+        let key = r#"<key id="coupling" for="graph" attr.name="coupling" attr.type="string"/>"#;
+        writeln!(output, "  {key}")?;
+    }
+    let direction = if graph.is_directed() { "directed" } else { "undirected" };
+    writeln!(output, r#"  <graph edgedefault="{direction}">"#)?;
+    if let Some(layers) = graph.layers() {
+        let coupling = format!("{:?}", layers.coupling()).to_lowercase();
+        writeln!(output, r#"    <data key="coupling">{coupling}</data>"#)?;
+    }
     let names: Vec<String> = graph.names().map(|name| escaped(&name)).collect::<Result<_, _>>()?;
     for (node, name) in names.iter().enumerate() {
         write!(output, r#"    <node id="{name}">"#)?;
@@ -52,14 +62,14 @@ pub(super) fn write(export: &Export, mut output: impl Write) -> io::Result<()> {
         }
         writeln!(output, "</node>")?;
     }
-    for (from, to, weight) in graph.edges() {
+    for (from, to, weight) in graph.listed() {
         write!(output, r#"    <edge source="{}" target="{}">"#, names[from], names[to])?;
         writeln!(output, r#"<data key="weight">{}</data></edge>"#, number(weight))?;
     }
     writeln!(output, "  </graph>\n</graphml>")
 }
 
-/// The results, then the file's own attributes, then the sides and the names as labels.
+/// The results, the layers and the sides, then the file's own attributes, then the names as labels.
 fn keys<'a>(export: &Export<'a>) -> Vec<Key<'a>> {
     let (network, labels) = (export.network, export.partition.labels());
     let mut keys = vec![Key::new("community", "int", |node| Some(labels[node].to_string().into()))];
@@ -67,8 +77,23 @@ fn keys<'a>(export: &Export<'a>) -> Vec<Key<'a>> {
         let value = |node: usize| values[node].is_finite().then(|| number(values[node]).into());
         keys.push(Key::new(name, "double", value));
     }
+    let figures = keys.len();
+    if let Some(layers) = network.graph.layers() {
+        let (nodes, layers): (Vec<&str>, Vec<&str>) = layers.named_places().unzip();
+        keys.push(Key::new(ORIGINAL, "string", move |copy| Some(nodes[copy].into())));
+        keys.push(Key::new(LAYER, "string", move |copy| Some(layers[copy].into())));
+    }
+    keys.extend(network.sides().map(|sides| {
+        Key::new("side", "int", |node| Some(u8::from(sides[node]).to_string().into()))
+    }));
     let results = keys.len();
     for (name, attribute) in &network.attributes {
+        let agrees = |key: &Key| {
+            (0..labels.len()).all(|node| (key.value)(node).as_deref() == attribute.get(node))
+        };
+        if keys[figures..results].iter().any(|key| key.name == *name && agrees(key)) {
+            continue;
+        }
         let is_result = |name: &String| keys[..results].iter().any(|key| key.name == *name);
         let is_free = |name: &String| !is_result(name) && !network.attributes.contains_key(name);
         let renamed = (1..)
@@ -82,16 +107,8 @@ fn keys<'a>(export: &Export<'a>) -> Vec<Key<'a>> {
         };
         keys.push(Key::new(renamed.as_ref().unwrap_or(name), kind, value));
     }
-    let sides = network.sides().map(|sides| {
-        Key::new("side", "int", |node| Some(u8::from(sides[node]).to_string().into()))
-    });
-    for key in sides
-        .into_iter()
-        .chain([Key::new("label", "string", |node| Some(network.graph.name(node)))])
-    {
-        if keys.iter().all(|other| other.name != key.name) {
-            keys.push(key);
-        }
+    if keys.iter().all(|key| key.name != "label") {
+        keys.push(Key::new("label", "string", |node| Some(network.graph.name(node))));
     }
     keys
 }
