@@ -256,7 +256,7 @@ fn petgraph_ids_map_back_after_a_removal() {
     let mut theirs = petgraph::stable_graph::StableDiGraph::<(), f64>::from_edges(edges);
     theirs.remove_node(0.into());
     let (graph, ids) = Graph::from_petgraph(&theirs, |&weight| weight).unwrap();
-    assert_eq!(graph, common::graph("ab:3 bc:4"));
+    assert_eq!(graph, Graph::from_arcs([(0, 1, 1.0), (1, 0, 2.0), (1, 2, 4.0)]).unwrap());
     assert_eq!(ids, [1.into(), 2.into(), 3.into()]);
     assert!(Graph::from_petgraph(&theirs, |_| f64::NAN).is_err());
 }
