@@ -21,7 +21,7 @@
 //! | What do the eigenvectors say? | [`Bisection`], [`Ssgb`] |
 //! | What is the Q of this partition? | [`ModularityMatrix`] |
 //!
-//! Each takes a [`Graph`] and a variant of modularity: [`NgModularity`], one of four others, or
+//! Each takes a [`Graph`] and a variant of modularity: [`NgModularity`], one of eight others, or
 //! [your own](GeneralizedModularity). Graphs come from edges, [files](io) or [generators](generate).
 //!
 //! The library never prints, and bad input gives an [`Error`]. The same input, settings and build
@@ -67,8 +67,9 @@ pub use error::{Error, FileError, Result};
 pub use graph::{Coupling, Graph, Layers};
 pub use job::Progress;
 pub use modularity::{
-    AfgModularity, GeneralizedModularity, Ingredients, ModularityMatrix, NgModularity,
-    NormalizedModularity, RbModularity, RnModularity,
+    AfgModularity, BipartiteModularity, DirectedModularity, GeneralizedModularity, Ingredients,
+    ModularityMatrix, MultilayerModularity, NgModularity, NormalizedModularity, RbModularity,
+    RnModularity, SignedModularity, Term,
 };
 pub use optimize::Optimizer;
 pub use partition::{Partition, ScoredPartition};

@@ -31,7 +31,42 @@ impl GeneralizedModularity for Uneven {
     }
 }
 
-/// Every variant on a weighted graph with a loop and an isolated node.
+/// Three dense terms and two sparse ones, with all signs.
+struct Mixed;
+
+impl GeneralizedModularity for Mixed {
+    fn ingredients(&self, _: &Graph) -> crate::Result<Ingredients> {
+        let (u, v) = (vec![1.0, 0.0, 2.5, 0.3, 1.0, 2.0], vec![0.2, -1.0, 0.0, 1.3, 0.4, 0.0]);
+        let terms = [
+            Term::between(0.3, u, v.clone()),
+            Term::new(-0.2, v),
+            Term::new(0.5, vec![1.0, 2.0, -1.0]).on([0, 1, 4]),
+            Term::new(0.4, vec![1.0, 1.5]).on([5, 2]),
+        ];
+        Ok(Ingredients::from_terms(terms).signed())
+    }
+}
+
+/// One matrix for each kind of network, and one of higher rank.
+fn wider_matrices() -> crate::Result<Vec<ModularityMatrix>> {
+    let (gamma, omega) = (1.2, 0.6);
+    let arcs = [(0, 1, 3.0), (1, 0, 1.0), (1, 2, 1.0), (2, 3, 2.0), (3, 4, 0.5), (5, 3, 1.0)];
+    let across = [(0, 3, 2.0), (0, 4, 1.0), (1, 4, 0.7), (2, 4, 0.3), (2, 5, 1.5)];
+    let signs = [(0, 1, 2.0), (0, 2, 0.7), (1, 2, -1.0), (2, 3, 0.4), (3, 4, 1.6), (5, 0, -0.8)];
+    let layer = |edges: [(&str, &str); 2]| Graph::from_named_edges(edges);
+    let layers = [("x", layer([("a", "b"), ("b", "c")])?), ("y", layer([("a", "c"), ("b", "c")])?)];
+    let (signs, across) = (Graph::from_signed_edges(signs)?, Graph::from_weighted_edges(across)?);
+    let layers = Graph::from_layers(layers, crate::Coupling::Ordered)?;
+    Ok(vec![
+        ModularityMatrix::new(&Graph::from_arcs(arcs)?, DirectedModularity { gamma })?,
+        ModularityMatrix::new(&across.with_implied_sides()?, BipartiteModularity { gamma })?,
+        ModularityMatrix::new(&signs, SignedModularity { gamma })?,
+        ModularityMatrix::new(&layers, MultilayerModularity { gamma, omega })?,
+        ModularityMatrix::new(&signs, Mixed)?,
+    ])
+}
+
+/// Every variant on a weighted graph with a loop and an isolated node, and the wider ones.
 fn matrices() -> Vec<ModularityMatrix> {
     let edges =
         [(0, 1, 2.0), (0, 2, 0.7), (1, 2, 1.0), (2, 3, 0.4), (3, 4, 1.6), (1, 4, 0.2), (3, 3, 0.5)];
@@ -44,7 +79,8 @@ fn matrices() -> Vec<ModularityMatrix> {
         &AfgModularity { gamma: 0.8 },
         &Uneven,
     ];
-    variants.map(|variant| ModularityMatrix::new(&graph, variant).unwrap()).into()
+    let plain = variants.map(|variant| ModularityMatrix::new(&graph, variant).unwrap());
+    plain.into_iter().chain(wider_matrices().unwrap()).collect()
 }
 
 const RUNGS: [Rung; 2] = [
@@ -126,13 +162,12 @@ fn vacancies(communities: usize, inert: Inert) -> impl Iterator<Item = f64> {
 
 /// Where a few moves of one kind take these partitions.
 fn evolve(
-    matrix: &ModularityMatrix,
+    (matrix, couplings): (&ModularityMatrix, &Couplings),
     (kind, rung, inert): (Move, Rung, Inert),
     starts: &[Partition],
 ) -> Vec<Partition> {
     let sets: [&[u32]; 4] = [&[0, 1, 2], &[3, 4], &[1, 2, 3, 5], &[0, 1, 2, 3, 4, 5]];
-    let couplings = Couplings::new(matrix);
-    let blocks = Blocks::new(&matrix.links, &couplings, sets);
+    let blocks = Blocks::new(&matrix.links, couplings, sets);
     let cores = sets.map(|nodes| Core {
         nodes: nodes.to_vec(),
         supports: nodes.iter().map(|&node| 0.05 * node as f32).collect(),
@@ -141,7 +176,7 @@ fn evolve(
     let (mut regrower, mut random, mut ends) = (Regrower::new(6), stream(2, 0), Vec::new());
     for (key, starts) in (0..).zip(starts.chunks(LANES)) {
         let mut pack =
-            Pack::new(&couplings, stream(3, key), |node, lane| starts[lane].labels()[node] as u32);
+            Pack::new(couplings, stream(3, key), |node, lane| starts[lane].labels()[node] as u32);
         pack.rescore(matrix);
         pack.rungs.fill(rung);
         for (lane, start) in starts.iter().enumerate().filter(|_| inert.0 > 0) {
@@ -150,10 +185,10 @@ fn evolve(
         }
         for turn in 0..8 {
             match kind {
-                Move::Single(proposal) => pack.sweep(&couplings, proposal),
-                Move::Cluster => _ = pack.move_clusters(&couplings, &blocks),
+                Move::Single(proposal) => pack.sweep(couplings, proposal),
+                Move::Cluster => _ = pack.move_clusters(couplings, &blocks),
                 Move::Regrowth => (0..LANES).for_each(|lane| {
-                    let replica = &mut pack.replica(&couplings, lane);
+                    let replica = &mut pack.replica(couplings, lane);
                     regrower.attempt(replica, &cores[turn % cores.len()], &mut random);
                 }),
             }
@@ -176,7 +211,7 @@ fn evolve(
 fn drift(matrix: &ModularityMatrix, kind: Move, [rung, used]: [Rung; 2], inert: Inert) -> f64 {
     let exact = Exact::new(matrix, rung, |count| vacancies(count, inert).sum());
     let before = exact.draws(0);
-    exact.drift(&before, &evolve(matrix, (kind, used, inert), &before))
+    exact.drift(&before, &evolve((matrix, &Couplings::new(matrix)), (kind, used, inert), &before))
 }
 
 fn assert_invariant(kind: Move) {
@@ -213,6 +248,21 @@ fn every_move_keeps_the_distribution_with_inert_nodes_summed_out() {
     for kind in MOVES {
         let drift = drift(&matrices()[0], kind, [RUNGS[1]; 2], Inert(24));
         assert!(drift < LIMIT, "{kind:?} drifts by {drift}");
+    }
+}
+
+#[test]
+fn moves_keep_the_distribution_when_tables_take_turns() {
+    for (matrix, room) in wider_matrices().unwrap()[3..].iter().zip([1, 2]) {
+        let mut couplings = Couplings::new(matrix);
+        couplings.squares.room = room;
+        assert!(!couplings.squares.all_fit());
+        let exact = Exact::new(matrix, RUNGS[1], |_| 1.0);
+        let before = exact.draws(0);
+        for &kind in &MOVES[..3] {
+            let after = evolve((matrix, &couplings), (kind, RUNGS[1], Inert(0)), &before);
+            assert!(exact.drift(&before, &after) < LIMIT, "{kind:?} with room for {room}");
+        }
     }
 }
 

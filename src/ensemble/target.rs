@@ -62,7 +62,8 @@ impl Target {
     ) -> Self {
         let size = part.nodes.len();
         let singletons = part.matrix.scored(Partition::singletons(size));
-        let order = optima.first().unwrap_or(&singletons).partition.communities().concat();
+        let mut order = optima.first().unwrap_or(&singletons).partition.communities().concat();
+        order.sort_by_key(|&node| part.matrix.null.leading_square(node));
         let mut places = vec![ABSENT; nodes];
         (0..).zip(&order).for_each(|(place, &at)| places[part.nodes[at]] = place);
         let matrix = part.matrix.submatrix(&order, |at| Some(places[part.nodes[at]] as usize));

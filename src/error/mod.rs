@@ -209,6 +209,19 @@ pub(crate) fn check_length(what: &'static str, expected: usize, found: usize) ->
     if found == expected { Ok(()) } else { Err(Error::WrongLength { what, expected, found }) }
 }
 
+/// Refuses an entry that is below `least`, or not finite.
+pub(crate) fn check_vector(
+    what: &'static str,
+    vector: &ndarray::ArrayRef1<f64>,
+    requirement: &'static str,
+    least: f64,
+) -> Result<()> {
+    match vector.iter().position(|value| !(least..=f64::MAX).contains(value)) {
+        Some(index) => Err(Error::InvalidEntry { what, index, value: vector[index], requirement }),
+        None => Ok(()),
+    }
+}
+
 pub(crate) fn check_node(node: usize, nodes: usize) -> Result<()> {
     if node < nodes { Ok(()) } else { Err(Error::NoSuchNode { node, nodes }) }
 }

@@ -58,6 +58,13 @@ impl Layers {
         self.places().map(|(node, layer)| (&*self.node_names[node], &*self.layer_names[layer]))
     }
 
+    /// The copies in each layer.
+    pub fn copies(&self) -> Vec<Vec<usize>> {
+        let mut copies = vec![Vec::new(); self.layer_names.len()];
+        self.places().enumerate().for_each(|(copy, (_, layer))| copies[layer].push(copy));
+        copies
+    }
+
     /// The pairs of copies that are coupled. In ordered layers, a node that is missing from one
     /// layer is not coupled across the gap.
     ///

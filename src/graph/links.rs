@@ -43,6 +43,19 @@ impl Links {
         Self::from_rows(self.offsets.clone(), self.neighbours.clone(), weights)
     }
 
+    /// The links whose weight is positive.
+    pub(crate) fn positive(&self) -> Self {
+        let (mut offsets, mut neighbours, mut weights) = (vec![0], Vec::new(), Vec::new());
+        for node in 0..self.node_count() {
+            for (neighbour, weight) in self.row(node).filter(|link| link.1 > 0.0) {
+                neighbours.push(neighbour as u32);
+                weights.push(weight);
+            }
+            offsets.push(neighbours.len());
+        }
+        Self::from_rows(offsets, neighbours, weights)
+    }
+
     pub(crate) fn node_count(&self) -> usize {
         self.offsets.len() - 1
     }

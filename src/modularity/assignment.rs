@@ -1,7 +1,7 @@
 //! A partition under change, for everything that moves nodes one at a time.
 
 use super::matrix::ModularityMatrix;
-use super::null::Volume;
+use super::volume::{Volume, Volumes};
 
 /// The community of each node, and the size and volume of each community.
 ///
@@ -10,7 +10,7 @@ use super::null::Volume;
 pub(crate) struct Assignment {
     labels: Vec<u32>,
     sizes: Vec<u32>,
-    volumes: Vec<Volume>,
+    volumes: Volumes,
     /// All labels, with the `count` that are in use first.
     order: Vec<u32>,
     /// The inverse of `order`.
@@ -35,7 +35,7 @@ impl Assignment {
         let slots = matrix.node_count() + 1;
         refill(&mut self.labels, labels);
         refill(&mut self.sizes, std::iter::repeat_n(0, slots));
-        refill(&mut self.volumes, std::iter::repeat_n(Volume::default(), slots));
+        self.volumes.reset(matrix.null.volumes(), slots);
         refill(&mut self.order, 0..slots as u32);
         refill(&mut self.positions, 0..slots as u32);
         self.count = 0;
@@ -52,15 +52,9 @@ impl Assignment {
         self.sizes[community as usize]
     }
 
-    #[inline]
-    pub(crate) fn volume(&self, community: u32) -> Volume {
-        self.volumes[community as usize]
-    }
-
-    /// The volume of the node's community without the node.
-    #[inline]
-    pub(crate) fn volume_around(&self, matrix: &ModularityMatrix, node: usize) -> Volume {
-        self.volume(self.labels[node]) - matrix.null.volume(node)
+    #[inline(always)]
+    pub(crate) fn volume(&self, community: u32) -> Volume<'_> {
+        self.volumes.get(community as usize)
     }
 
     /// The labels that are in use, in no particular order.
@@ -81,10 +75,10 @@ impl Assignment {
         let community = self.labels[node];
         let slot = community as usize;
         self.sizes[slot] -= 1;
-        self.volumes[slot] -= matrix.null.volume(node);
+        self.volumes.add(slot, matrix.null.volume(node), -1.0);
         if self.sizes[slot] == 0 {
             // Rounding must not leave an empty community with a volume.
-            self.volumes[slot] = Volume::default();
+            self.volumes.clear(slot);
             self.count -= 1;
             self.swap_to_boundary(community);
         }
@@ -101,7 +95,7 @@ impl Assignment {
         }
         self.labels[node] = community;
         self.sizes[slot] += 1;
-        self.volumes[slot] += matrix.null.volume(node);
+        self.volumes.add(slot, matrix.null.volume(node), 1.0);
     }
 
     #[inline]

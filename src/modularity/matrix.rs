@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2, ArrayRef1, ArrayView1};
 
-use super::null::{NullTerm, Volume};
+use super::null::{NullTerm, Square};
 use super::recipe::GeneralizedModularity;
-use crate::error::{Error, Result, check_length, check_node, check_positive};
+use super::term::assemble;
+use crate::error::{Error, Result, check_length, check_node, check_positive, check_vector};
 use crate::graph::{Graph, Links, dense};
 use crate::partition::{Partition, ScoredPartition};
 
 /// The matrix M = A + W − σvvᵀ of one variant on one graph, in memory linear in the graph.
+/// The null model may have [further terms](crate::Term).
 ///
 /// ```
 /// use thermodularity::{Graph, ModularityMatrix, NgModularity, Partition};
@@ -35,8 +37,8 @@ impl ModularityMatrix {
     /// Applies `variant` to `graph`, and checks its ingredients.
     ///
     /// # Errors
-    /// If the graph has no edges, the variant is undefined for it, or an ingredient has the wrong
-    /// length, sign or a value that is not finite.
+    /// If the graph has no edges, the variant is undefined for it or for one of its edges, or an
+    /// ingredient has the wrong length, sign or a value that is not finite.
     pub fn new(graph: &Graph, variant: impl GeneralizedModularity) -> Result<Self> {
         if graph.volume() == 0.0 {
             return Err(Error::NoEdges);
@@ -44,22 +46,24 @@ impl ModularityMatrix {
         let (nodes, parts) = (graph.node_count(), variant.ingredients(graph)?);
         let adjacency = parts.adjacency.as_ref().unwrap_or(graph);
         check_length("the variant's A", nodes, adjacency.node_count())?;
+        if !parts.is_signed && adjacency.is_signed() {
+            let reason = "is negative, which takes the signed variant of modularity";
+            adjacency.refuse_edges(|_, _, weight| weight < 0.0, reason)?;
+        }
         let mut diagonal = adjacency.adjacency_diagonal();
         if let Some(w) = &parts.diagonal {
-            check_vector("the variant's W", nodes, w, "finite", f64::MIN)?;
+            check_length("the variant's W", nodes, w.len())?;
+            check_vector("the variant's W", w, "finite", f64::MIN)?;
             diagonal += w;
         }
-        check_vector("the variant's v", nodes, &parts.v, "finite and not negative", 0.0)?;
-        let total = check_positive("the sum of the variant's v", parts.v.sum())?;
-        let sigma = check_positive("the variant's σ", parts.sigma)?;
+        let null = assemble(parts.first, parts.terms, nodes)?;
         let norm = check_positive("the variant's norm", parts.norm.unwrap_or(graph.volume()))?;
-        let extent = (adjacency.volume() + diagonal.abs().sum() + sigma * total * total) / norm;
+        let extent = (adjacency.volume() + diagonal.abs().sum() + null.extent()) / norm;
         if !(1e-100..=1e100).contains(&extent) {
             let requirement = "between 1e-100 and 1e100: check γ and the unit of weight";
             return Err(Error::parameter("the range of Q", extent, requirement));
         }
         let links = Arc::clone(adjacency.links());
-        let null = NullTerm::new(sigma, parts.v.iter().copied());
         Ok(Self { links, diagonal: diagonal.to_vec(), null, norm })
     }
 
@@ -69,11 +73,14 @@ impl ModularityMatrix {
     }
 
     /// The factor σ of the null model.
+    ///
+    /// One of higher rank is kept as a sum of such squares, and this is the σ of the first. It is 0
+    /// if none of them spans all nodes and only repels.
     pub fn sigma(&self) -> f64 {
         self.null.factors().0
     }
 
-    /// The vector v of the null model.
+    /// The vector v of the null model, or of its [first square](Self::sigma).
     pub fn v(&self) -> ArrayView1<'_, f64> {
         ArrayView1::from(self.null.factors().1)
     }
@@ -113,7 +120,8 @@ impl ModularityMatrix {
     /// # Errors
     /// If `x` has the wrong length, or an entry that is not finite.
     pub fn dot(&self, x: &ArrayRef1<f64>) -> Result<Array1<f64>> {
-        check_vector("the vector", self.node_count(), x, "finite", f64::MIN)?;
+        check_length("the vector", self.node_count(), x.len())?;
+        check_vector("the vector", x, "finite", f64::MIN)?;
         let mut product = vec![0.0; x.len()];
         self.multiply(&x.to_vec(), &mut product);
         Ok(product.into())
@@ -159,6 +167,15 @@ impl ModularityMatrix {
         Self { null: self.null.scaled(factor), ..self.clone() }
     }
 
+    /// The same matrix, in which each pair of these `nodes` loses `strength` more by being together.
+    pub(crate) fn repelling(&self, nodes: &[usize], strength: f64) -> Self {
+        let ((sigma, v), mut squares) = (self.null.factors(), self.null.squares());
+        let entries = nodes.iter().map(|&node| (node as u32, 1.0)).collect();
+        squares.push(Square { sigma: strength, entries });
+        let null = NullTerm::new(sigma, v.to_vec(), &squares, self.null.attracts());
+        Self { null, ..self.clone() }
+    }
+
     /// The change in Q for each unit of [affinity](super::Pull::affinity).
     pub(crate) fn modularity_per_affinity(&self) -> f64 {
         2.0 / self.norm
@@ -182,26 +199,44 @@ impl ModularityMatrix {
 
     /// Q of a partition that is known to fit.
     pub(crate) fn score(&self, partition: &Partition) -> f64 {
-        let labels = partition.labels();
-        let mut communities = vec![(0.0, Volume::default()); partition.community_count()];
+        self.shares(partition).iter().sum::<f64>() / self.norm
+    }
+
+    /// 1ₛᵀM1ₛ for each community.
+    fn shares(&self, partition: &Partition) -> Vec<f64> {
+        let (labels, count) = (partition.labels(), partition.community_count());
+        let mut shares = vec![0.0; count];
         for (node, &label) in labels.iter().enumerate() {
-            let (inside, volume) = &mut communities[label];
-            *inside += self.diagonal[node] + self.weight_to(node, |j| labels[j] == label);
-            *volume += self.null.volume(node);
+            shares[label] += self.diagonal[node] + self.weight_to(node, |j| labels[j] == label);
         }
-        let share =
-            |&(inside, volume): &(f64, Volume)| self.null.pull_of(volume).affinity(inside, volume);
-        communities.iter().map(share).sum::<f64>() / self.norm
+        let volumes = self.null.community_volumes(labels.iter().copied(), count);
+        shares.iter_mut().zip(volumes.iter()).for_each(|(it, own)| *it -= self.null.within(own));
+        shares
     }
 
     pub(crate) fn scored(&self, partition: Partition) -> ScoredPartition {
         ScoredPartition { modularity: self.score(&partition), partition }
     }
 
-    /// Splits each community into its connected parts, which never lowers Q.
+    /// Splits each community into the parts that positive links connect, unless that lowers Q.
     pub(crate) fn connected_parts(&self, partition: &Partition) -> Partition {
         let labels = partition.labels();
-        Partition::from_indices(self.links.components(|i, j| labels[i] == labels[j]))
+        let positive = self.links.is_signed().then(|| self.links.positive());
+        let links = positive.as_ref().unwrap_or(&self.links);
+        let parts = Partition::from_indices(links.components(|i, j| labels[i] == labels[j]));
+        if !self.null.attracts() {
+            return parts;
+        }
+        let mut losses = self.shares(partition);
+        let slacks: Vec<f64> = losses.iter().map(|share| 1e-12 * share.abs()).collect();
+        for (members, share) in parts.communities().iter().zip(self.shares(&parts)) {
+            losses[labels[members[0]]] -= share;
+        }
+        let label = |(node, &own): (usize, &usize)| match losses[own] > slacks[own] {
+            true if !self.is_inert(node) => own,
+            _ => losses.len() + parts.labels()[node],
+        };
+        Partition::from_indices(labels.iter().enumerate().map(|it| label(it) as u32))
     }
 
     pub(crate) fn indicator(&self, set: &[usize]) -> Result<Array1<f64>> {
@@ -213,19 +248,5 @@ impl ModularityMatrix {
             }
         }
         Ok(indicator)
-    }
-}
-
-fn check_vector(
-    what: &'static str,
-    nodes: usize,
-    vector: &ArrayRef1<f64>,
-    requirement: &'static str,
-    least: f64,
-) -> Result<()> {
-    check_length(what, nodes, vector.len())?;
-    match vector.iter().position(|value| !(least..=f64::MAX).contains(value)) {
-        Some(index) => Err(Error::InvalidEntry { what, index, value: vector[index], requirement }),
-        None => Ok(()),
     }
 }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use ndarray::Array1;
 
+use super::term::Term;
 use crate::error::Result;
 use crate::graph::Graph;
 
 /// A recipe for the matrix M = A + W − σvvᵀ, and with it for Q = Σ 1ₛᵀM1ₛ / norm, summed over the
-/// communities S of a partition.
+/// communities S of a partition. The null model σvvᵀ can have [further terms](Term).
 ///
 /// Every algorithm runs on the [`ModularityMatrix`](crate::ModularityMatrix) that the recipe gives,
 /// so a variant of your own is as fast as a built-in one. References and boxes are recipes too.
@@ -39,14 +40,27 @@ pub trait GeneralizedModularity: Send + Sync {
     /// # Errors
     /// If the variant is undefined for this graph. See [`Error::parameter`](crate::Error::parameter).
     fn ingredients(&self, graph: &Graph) -> Result<Ingredients>;
+
+    /// The variant's resolution γ. By default it is 1, and other resolutions multiply the null model.
+    fn gamma(&self) -> f64 {
+        1.0
+    }
+
+    /// The variant at another resolution. Only a variant in which γ does something other than
+    /// multiply the null model needs to give this.
+    fn with_gamma(&self, _gamma: f64) -> Option<Box<dyn GeneralizedModularity>> {
+        None
+    }
 }
 
 /// The parts of M = A + W − σvvᵀ, and the norm of Q. They are checked when the matrix is built.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Ingredients {
-    pub(super) sigma: f64,
-    pub(super) v: Array1<f64>,
+    /// σ and v, if they were given as such.
+    pub(super) first: Option<(f64, Array1<f64>)>,
+    pub(super) terms: Vec<Term>,
+    pub(super) is_signed: bool,
     pub(super) adjacency: Option<Graph>,
     pub(super) diagonal: Option<Array1<f64>>,
     pub(super) norm: Option<f64>,
@@ -56,7 +70,24 @@ impl Ingredients {
     /// The null model σvvᵀ, where σ is positive, and v is not negative and not all zero.
     /// By default A is the graph's adjacency matrix, W is zero, and the norm is the graph's volume.
     pub fn new(sigma: f64, v: impl Into<Array1<f64>>) -> Self {
-        Self { sigma, v: v.into(), adjacency: None, diagonal: None, norm: None }
+        Self { first: Some((sigma, v.into())), ..Self::from_terms([]) }
+    }
+
+    /// The null model that is the sum of these terms, with the same defaults.
+    pub fn from_terms(terms: impl IntoIterator<Item = Term>) -> Self {
+        let terms = terms.into_iter().collect();
+        Self { first: None, terms, is_signed: false, adjacency: None, diagonal: None, norm: None }
+    }
+
+    /// Adds a term to the null model.
+    pub fn term(mut self, term: Term) -> Self {
+        self.terms.push(term);
+        self
+    }
+
+    /// Says that the variant is meant for negative edges. Otherwise one in A is an error.
+    pub fn signed(self) -> Self {
+        Self { is_signed: true, ..self }
     }
 
     /// Takes A from another graph on the same nodes, usually made by [`Graph::with_edges`].
@@ -80,6 +111,14 @@ macro_rules! forward_recipe {
         impl<V: GeneralizedModularity + ?Sized> GeneralizedModularity for $pointer {
             fn ingredients(&self, graph: &Graph) -> Result<Ingredients> {
                 (**self).ingredients(graph)
+            }
+
+            fn gamma(&self) -> f64 {
+                (**self).gamma()
+            }
+
+            fn with_gamma(&self, gamma: f64) -> Option<Box<dyn GeneralizedModularity>> {
+                (**self).with_gamma(gamma)
             }
         }
     )*};

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::matrix::ModularityMatrix;
-use super::null::Volume;
+use super::volume::Total;
 
-/// A gain below this share of the weight that it cuts is rounding noise.
+/// A gain below this share of the weight that is expected across the cut is rounding noise.
 const NEGLIGIBLE_GAIN: f64 = 1e-12;
 
 impl ModularityMatrix {
@@ -33,17 +33,17 @@ impl ModularityMatrix {
         })
     }
 
-    /// The weight from each node to all others.
-    pub(crate) fn strengths(&self) -> impl Iterator<Item = f64> + '_ {
-        (0..self.node_count()).map(|node| self.weight_to(node, |_| true))
+    /// The entries of M·1, without the diagonal of A + W.
+    pub(crate) fn affinities_to_all(&self) -> impl Iterator<Item = f64> + '_ {
+        let total = self.null.total();
+        (0..self.node_count()).map(move |node| {
+            self.null.pull(node).affinity(self.weight_to(node, |_| true), total.volume())
+        })
     }
 
     /// The entries of M·1.
     pub(crate) fn row_sums(&self) -> impl Iterator<Item = f64> + '_ {
-        let volume = self.null.total();
-        self.strengths().enumerate().map(move |(node, strength)| {
-            self.diagonal[node] + self.null.pull(node).affinity(strength, volume)
-        })
+        self.affinities_to_all().zip(&self.diagonal).map(|(affinity, own)| own + affinity)
     }
 
     /// Q with all nodes in one community.
@@ -53,20 +53,16 @@ impl ModularityMatrix {
 
     /// The change in Q from dividing the nodes into sides, which are numbered below `count`.
     pub(crate) fn split_gain(&self, sides: &[u32], count: usize) -> f64 {
-        // Each side's weight to the earlier ones, and its volume.
-        let mut totals = vec![(0.0, Volume::default()); count];
-        for (node, &side) in sides.iter().enumerate() {
-            let (links, volume) = &mut totals[side as usize];
-            *volume += self.null.volume(node);
-            if side > 0 {
-                *links += self.weight_to(node, |j| sides[j] < side);
-            }
+        let mut to_earlier = vec![0.0; count];
+        for (node, &side) in sides.iter().enumerate().filter(|&(_, &side)| side > 0) {
+            to_earlier[side as usize] += self.weight_to(node, |j| sides[j] < side);
         }
-        let (mut gain, mut cut, mut earlier_volume) = (0.0, 0.0, Volume::default());
-        for (links, volume) in totals {
-            gain -= self.null.pull_of(volume).affinity(links, earlier_volume);
-            cut += links;
-            earlier_volume += volume;
+        let volumes = self.null.community_volumes(sides.iter().map(|&side| side as usize), count);
+        let (mut gain, mut cut, mut earlier) = (0.0, 0.0, Total::default());
+        for (links, volume) in to_earlier.into_iter().zip(volumes.iter()) {
+            gain -= self.null.pull_of(volume).affinity(links, earlier.volume());
+            cut += self.null.pull_of(volume).bound(earlier.volume());
+            earlier.add(volume, 1.0);
         }
         if gain.abs() > NEGLIGIBLE_GAIN * cut { gain * self.modularity_per_affinity() } else { 0.0 }
     }

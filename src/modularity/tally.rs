@@ -1,8 +1,15 @@
 //! The weight from one node, or a set of nodes, to each community next to it.
 
+use std::hint::select_unpredictable;
+use std::mem::replace;
+
 use crate::graph::Links;
 
-/// Sums of positive weights by community. Clearing takes as long as filling did.
+/// The weight of a community that nothing was added to. No sum comes to it: weights that cancel
+/// give +0.
+const UNTOUCHED: f64 = -0.0;
+
+/// Sums of weights by community. Clearing takes as long as filling did.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
     weights: Vec<f64>,
@@ -14,7 +21,7 @@ pub(crate) struct Tally {
 impl Tally {
     /// A tally for the labels from 0 to `nodes`.
     pub(crate) fn new(nodes: usize) -> Self {
-        Self { weights: vec![0.0; nodes + 1], touched: vec![0; nodes + 2], count: 0 }
+        Self { weights: vec![UNTOUCHED; nodes + 1], touched: vec![0; nodes + 2], count: 0 }
     }
 
     #[inline]
@@ -36,10 +43,12 @@ impl Tally {
         });
     }
 
-    /// Returns a community's weight, and leaves zero. Add nothing more until the tally is clear.
+    /// Returns a community's weight, and leaves −∞, which no choice falls on. Add nothing more
+    /// until the tally is clear.
     #[inline]
     pub(crate) fn take(&mut self, community: u32) -> f64 {
-        std::mem::take(&mut self.weights[community as usize])
+        let left = select_unpredictable(self.holds(community), f64::NEG_INFINITY, UNTOUCHED);
+        replace(&mut self.weights[community as usize], left)
     }
 
     /// Shows `visit` each community with its weight, and clears the tally in the same pass.
@@ -47,13 +56,19 @@ impl Tally {
     pub(crate) fn drain(&mut self, mut visit: impl FnMut(u32, f64)) {
         let weights = &mut self.weights[..];
         for &community in &self.touched[..std::mem::take(&mut self.count)] {
-            visit(community, std::mem::take(&mut weights[community as usize]));
+            visit(community, replace(&mut weights[community as usize], UNTOUCHED));
         }
     }
 
     #[inline]
     pub(crate) fn weight(&self, community: u32) -> f64 {
         self.weights[community as usize]
+    }
+
+    /// Whether anything was added to a community.
+    #[inline]
+    pub(crate) fn holds(&self, community: u32) -> bool {
+        self.weight(community).to_bits() != UNTOUCHED.to_bits()
     }
 
     /// The communities with a weight, in the order in which they were first added.
@@ -80,7 +95,7 @@ fn record(
     // Always writing and sometimes advancing avoids a branch that cannot be predicted.
     let sum = &mut weights[community as usize];
     touched[count] = community;
-    let is_new = sum.to_bits() == 0;
+    let is_new = sum.to_bits() == UNTOUCHED.to_bits();
     *sum += weight;
     count + usize::from(is_new)
 }

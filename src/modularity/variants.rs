@@ -6,7 +6,8 @@ use super::recipe::{GeneralizedModularity, Ingredients};
 use crate::error::{Error, Result, check_positive};
 use crate::graph::Graph;
 
-/// Newman–Girvan modularity: M = A − ddᵀ/vol, with norm vol. Q equals igraph's and NetworkX's.
+/// Newman–Girvan modularity: M = A − ddᵀ/vol, with norm vol. Q equals igraph's and NetworkX's
+/// on an undirected graph.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct NgModularity;
 
@@ -26,7 +27,7 @@ impl GeneralizedModularity for NormalizedModularity {
     fn ingredients(&self, graph: &Graph) -> Result<Ingredients> {
         let roots = graph.degrees().sqrt();
         let scaled = graph.edges().map(|(i, j, weight)| (i, j, weight / (roots[i] * roots[j])));
-        let adjacency = graph.with_edges(scaled)?;
+        let adjacency = graph.with_signed_edges(scaled)?;
         let nodes = graph.node_count() as f64;
         Ok(Ingredients::new(1.0 / graph.volume(), roots).adjacency(adjacency).norm(nodes))
     }
@@ -46,6 +47,10 @@ impl GeneralizedModularity for RbModularity {
         let gamma = check_positive("γ", self.gamma)?;
         Ok(Ingredients::new(gamma / graph.volume(), graph.degrees().to_owned()))
     }
+
+    fn gamma(&self) -> f64 {
+        self.gamma
+    }
 }
 
 /// Ronhovde–Nussinov modularity, or the constant Potts model: M = A − γ11ᵀ, with norm vol.
@@ -58,6 +63,10 @@ pub struct RnModularity {
 impl GeneralizedModularity for RnModularity {
     fn ingredients(&self, graph: &Graph) -> Result<Ingredients> {
         Ok(Ingredients::new(check_positive("γ", self.gamma)?, Array1::ones(graph.node_count())))
+    }
+
+    fn gamma(&self) -> f64 {
+        self.gamma
     }
 }
 
@@ -81,5 +90,13 @@ impl GeneralizedModularity for AfgModularity {
         }
         let diagonal = Array1::from_elem(graph.node_count(), self.gamma);
         Ok(Ingredients::new(1.0 / volume, v).diagonal(diagonal).norm(volume))
+    }
+
+    fn gamma(&self) -> f64 {
+        self.gamma
+    }
+
+    fn with_gamma(&self, gamma: f64) -> Option<Box<dyn GeneralizedModularity>> {
+        Some(Box::new(Self { gamma }))
     }
 }

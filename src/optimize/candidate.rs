@@ -9,7 +9,7 @@ pub(super) struct Candidate {
     /// The affinity that it has above all nodes being alone. Unlike Q, this has no constant terms
     /// to drown small differences.
     pub(super) value: f64,
-    /// The weight of all links, which no value exceeds.
+    /// The weight of all links, without their signs: the scale of all values.
     pub(super) ceiling: f64,
 }
 
@@ -21,10 +21,9 @@ impl Candidate {
             let mut inside = 0.0;
             matrix.links.row(node).for_each(|(neighbour, weight)| {
                 inside += weight * f64::from(labels[neighbour] == home);
-                strength += weight;
+                strength += weight.abs();
             });
-            let others = assignment.volume_around(matrix, node);
-            value += matrix.null.pull(node).affinity(inside, others) / 2.0;
+            value += matrix.null.pull(node).affinity_at_home(inside, assignment.volume(home)) / 2.0;
         }
         Self { labels, value, ceiling: strength / 2.0 }
     }

@@ -9,28 +9,28 @@ use crate::modularity::{Pull, Volume};
 pub(super) const TIE: f64 = 1e-12;
 
 /// The best community for one node, among those offered so far.
-pub(super) struct Choice {
+pub(super) struct Choice<'a> {
     pub(super) community: u32,
     pub(super) affinity: f64,
     /// The next best affinity. Being alone, at zero, is always possible.
     runner_up: f64,
-    pull: Pull,
+    pull: Pull<'a>,
     /// What rounding in the volumes can add to an affinity.
     slack: f64,
 }
 
-impl Choice {
+impl<'a> Choice<'a> {
     /// Starts from `community`, for a node with this `pull` in a matrix with this total volume.
     #[inline]
-    pub(super) fn new(community: u32, affinity: f64, pull: Pull, total_volume: Volume) -> Self {
+    pub(super) fn new(community: u32, affinity: f64, pull: Pull<'a>, total_volume: Volume) -> Self {
         Self { community, affinity, runner_up: 0.0, pull, slack: TIE * pull.bound(total_volume) }
     }
 
     /// Offers a community, to which the node has the weight `links`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn offer(&mut self, community: u32, links: f64, volume: Volume) {
         let affinity = self.pull.affinity(links, volume);
-        let is_better = affinity - (self.slack + TIE * links) > self.affinity;
+        let is_better = affinity - (self.slack + TIE * links.abs()) > self.affinity;
         self.community = select_unpredictable(is_better, community, self.community);
         // Unlike `min` and `max`, which look for NaN, each of these is one instruction.
         let lower = if affinity < self.affinity { affinity } else { self.affinity };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::choice::Choice;
 use super::order::fetch;
 use crate::graph::Links;
-use crate::modularity::{ModularityMatrix, Tally, Volume};
+use crate::modularity::{ModularityMatrix, Tally};
 
 /// Sorts `nodes` stably by a key below `keys`. Also returns where each key starts, and the end.
 pub(super) fn group(
@@ -36,10 +36,10 @@ pub(super) fn clusters_within(
     order: &[u32],
     tally: &mut Tally,
 ) -> Vec<u32> {
-    let total_volume = matrix.null.total();
+    let total = matrix.null.total();
     // A node's community and its cluster lie side by side, because they are read together.
     let mut places: Vec<(u32, u32)> = labels.iter().copied().zip(0..).collect();
-    let mut volumes: Vec<Volume> = matrix.null.volumes().collect();
+    let mut volumes = matrix.null.volumes().clone();
     let mut alone = vec![true; labels.len()];
     for position in 0..order.len() {
         let node = fetch(matrix, order, position);
@@ -53,11 +53,11 @@ pub(super) fn clusters_within(
             select_unpredictable(community == home, cluster, own)
         });
         tally.take(own);
-        let mut choice = Choice::new(own, 0.0, matrix.null.pull(node), total_volume);
-        tally.drain(|cluster, links| choice.offer(cluster, links, volumes[cluster as usize]));
+        let mut choice = Choice::new(own, 0.0, matrix.null.pull(node), total.volume());
+        tally.drain(|cluster, links| choice.offer(cluster, links, volumes.get(cluster as usize)));
         places[node].1 = choice.community;
-        volumes[node] = Volume::default();
-        volumes[choice.community as usize] += matrix.null.volume(node);
+        volumes.clear(node);
+        volumes.add(choice.community as usize, matrix.null.volume(node), 1.0);
         alone[choice.community as usize] = false;
     }
     places.iter().map(|&(_, cluster)| cluster).collect()

@@ -2,7 +2,7 @@
 
 use super::candidate::Candidate;
 use super::choice::TIE;
-use crate::modularity::{ModularityMatrix, Volume};
+use crate::modularity::{ModularityMatrix, Total};
 use crate::partition::Partition;
 
 /// The work grows as 3ⁿ, and is under a millisecond up to here.
@@ -25,16 +25,17 @@ pub(super) fn solve(matrix: &ModularityMatrix, start: Option<&Partition>) -> Vec
 fn optimal_labels(matrix: &ModularityMatrix) -> Vec<u32> {
     let sets = 1_usize << matrix.node_count();
     // A set as one community: its volume, and its affinity above that of its nodes alone.
-    let (mut volume, mut together) = (vec![Volume::default(); sets], vec![0.0; sets]);
+    let (mut totals, mut together) = (vec![Total::default(); sets], vec![0.0; sets]);
     // A set divided at its best: the affinity, and the community of its first node.
     let (mut best, mut first_part) = (vec![0.0; sets], vec![0; sets]);
     for set in 1..sets {
         let (node, rest) = (set.trailing_zeros() as usize, set & (set - 1));
         let links = matrix.links.row(node).filter(|(j, _)| rest >> j & 1 == 1).map(|(_, w)| w);
-        volume[set] = volume[rest] + matrix.null.volume(node);
-        together[set] = together[rest] + matrix.null.pull(node).affinity(links.sum(), volume[rest]);
+        totals[set] = [totals[rest].volume(), matrix.null.volume(node)].into_iter().sum();
+        let [volume, others] = [set, rest].map(|set| totals[set].volume());
+        together[set] = together[rest] + matrix.null.pull(node).affinity(links.sum(), others);
 
-        let slack = TIE * matrix.null.pull_of(volume[set]).bound(volume[set]);
+        let slack = TIE * matrix.null.pull_of(volume).bound(volume);
         (best[set], first_part[set]) = (best[rest], 1 << node);
         let mut companions = rest;
         while companions != 0 {

@@ -4,11 +4,13 @@ use rand::Rng as _;
 
 use super::choice::{Choice, TIE};
 use super::order::fetch;
-use crate::modularity::{Assignment, ModularityMatrix, Tally, Volume};
+use crate::modularity::{Assignment, ModularityMatrix, Tally, Total, Volume};
 use crate::random::Random;
 
 /// Moves set off further moves. Later waves than this gain less than moving clusters does.
 const MAX_WAVES: usize = 30;
+/// So many attractors are chosen for their attraction, and as many for how little they repel.
+const ATTRACTORS: usize = 8;
 
 /// What moves obey, besides Q.
 #[derive(Clone, Copy)]
@@ -35,7 +37,9 @@ pub(super) struct Mover {
     urges: Vec<f64>,
     /// The nodes that wait for the next wave.
     woken: Vec<u32>,
-    total_volume: Volume,
+    total: Total,
+    /// If the null term attracts: the communities that a node is offered without a link to them.
+    attractors: Vec<u32>,
 }
 
 impl Mover {
@@ -47,7 +51,8 @@ impl Mover {
             leads: vec![0.0; nodes],
             urges: vec![0.0; nodes],
             woken: Vec::new(),
-            total_volume: matrix.null.total(),
+            total: matrix.null.total(),
+            attractors: Vec::new(),
         }
     }
 
@@ -74,8 +79,16 @@ impl Mover {
         }
         wave.truncate(waiting);
 
-        let mut gain = 0.0;
+        let (mut gain, mut owes_a_wave) = (0.0, matrix.null.attracts());
         for _ in 0..MAX_WAVES {
+            // An attractor that has grown wakes nobody, as it needs no links.
+            if wave.is_empty() && gain != 0.0 && std::mem::take(&mut owes_a_wave) {
+                wave.extend(order);
+                self.leads[..labels.len()].fill(-1.0);
+            }
+            if matrix.null.attracts() && !wave.is_empty() {
+                self.choose_attractors(matrix);
+            }
             for position in 0..wave.len() {
                 gain += self.visit(matrix, fetch(matrix, &wave, position), climate.resolution);
             }
@@ -107,11 +120,29 @@ impl Mover {
                 self.urges[node] =
                     climate.heat * exponential(random) * f64::sqrt(squares) * matrix.norm;
             }
-            let pull = matrix.null.pull(node).scaled(climate.resolution);
-            let others = self.assignment.volume_around(matrix, node);
-            let staying = pull.affinity(strength - outside, others);
-            let slack = TIE * (strength + pull.bound(self.total_volume));
+            let pull = matrix.null.wary_pull(node, climate.resolution);
+            let staying = pull.affinity_at_home(strength - outside, self.assignment.volume(home));
+            let slack = TIE * (strength + pull.bound(self.total.volume()));
             self.leads[node] = staying - self.urges[node] - outside + slack;
+        }
+        // With signs, a rival can be worth more than all outside links together.
+        if matrix.links.is_signed() || matrix.null.attracts() {
+            self.leads[..labels.len()].fill(-1.0);
+        }
+    }
+
+    fn choose_attractors(&mut self, matrix: &ModularityMatrix) {
+        let (assignment, null) = (&self.assignment, &matrix.null);
+        let keys: [&dyn Fn(Volume) -> f64; 2] = [&|it| -null.attraction(it), &|it| null.within(it)];
+        let mut rest: Vec<(f64, u32)> =
+            assignment.communities().iter().map(|&it| (0.0, it)).collect();
+        self.attractors.clear();
+        for key in keys {
+            rest.iter_mut().for_each(|entry| entry.0 = key(assignment.volume(entry.1)));
+            if rest.len() > ATTRACTORS {
+                rest.select_nth_unstable_by(ATTRACTORS, |a, b| a.0.total_cmp(&b.0));
+            }
+            self.attractors.extend(rest.drain(..ATTRACTORS.min(rest.len())).map(|entry| entry.1));
         }
     }
 
@@ -120,14 +151,18 @@ impl Mover {
     fn visit(&mut self, matrix: &ModularityMatrix, node: usize, resolution: f64) -> f64 {
         let Self { assignment, tally, .. } = self;
         let labels = assignment.labels();
-        let (home, pull) = (labels[node], matrix.null.pull(node).scaled(resolution));
+        let (home, pull) = (labels[node], matrix.null.wary_pull(node, resolution));
         tally.add_links(&matrix.links, node, |neighbour| labels[neighbour]);
-        let others = assignment.volume_around(matrix, node);
-        let staying = pull.affinity(tally.take(home), others);
+        let staying = pull.affinity_at_home(tally.take(home), assignment.volume(home));
         let urge = std::mem::take(&mut self.urges[node]);
-        let mut choice = Choice::new(home, staying - urge, pull, self.total_volume);
+        let mut choice = Choice::new(home, staying - urge, pull, self.total.volume());
         if choice.affinity < 0.0 && assignment.size(home) > 1 {
             choice.offer(assignment.vacant(), 0.0, Volume::default());
+        }
+        for &community in &self.attractors {
+            if community != home && !tally.holds(community) && assignment.size(community) > 0 {
+                choice.offer(community, 0.0, assignment.volume(community));
+            }
         }
         tally
             .drain(|community, links| choice.offer(community, links, assignment.volume(community)));
@@ -146,8 +181,10 @@ impl Mover {
         let (labels, leads) = (self.assignment.labels(), &mut self.leads[..]);
         matrix.links.row(node).for_each(|(neighbour, weight)| {
             // A rival has gained the link, and the neighbour's own community may have lost it.
+            // For a negative link it is the other way round.
+            let (from, to) = if weight < 0.0 { (to, from) } else { (from, to) };
             let changes = u8::from(labels[neighbour] != to) + u8::from(labels[neighbour] == from);
-            let (lead, loss) = (leads[neighbour], weight * f64::from(changes));
+            let (lead, loss) = (leads[neighbour], weight.abs() * f64::from(changes));
             leads[neighbour] = lead - loss;
             if (lead >= 0.0) & (lead < loss) {
                 self.woken.push(neighbour as u32);

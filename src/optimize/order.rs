@@ -46,6 +46,6 @@ fn touch(matrix: &ModularityMatrix, nodes: &[u32]) {
         let row = matrix.links.row(node);
         std::hint::black_box((row.neighbours.first().copied(), row.neighbours.last().copied()));
         std::hint::black_box((row.weights.first().copied(), row.weights.last().copied()));
-        std::hint::black_box(matrix.null.volume(node));
+        std::hint::black_box(matrix.null.volume(node).size());
     }
 }

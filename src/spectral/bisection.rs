@@ -14,8 +14,8 @@ use crate::partition::{Partition, ScoredPartition};
 /// Splits a graph in two by the signs of the leading eigenvector of M = A + W − σvvᵀ.
 ///
 /// The eigenvector x belongs to the largest eigenvalue, m_G, and is oriented so that vᵀx ≥ 0. The
-/// *leading module* is {i : xᵢ ≥ 0}. If the graph is connected, so is the module; the other side
-/// need not be. If m_G ≤ 0, no set has a positive modularity, and the graph is *indivisible*.
+/// *leading module* is {i : xᵢ ≥ 0}. If the graph is connected, so is the module, unless there are
+/// negative edges or [further terms](crate::Term); the other side need not be. If m_G ≤ 0, no set has a positive modularity, and the graph is *indivisible*.
 ///
 /// Ties follow fixed rules. If vᵀx = 0, the first entry that is not zero is positive. A node whose
 /// entry is zero, to within the solver's error, joins the module if a path of such nodes leads to
@@ -40,6 +40,7 @@ pub struct Bisection<'a> {
     variant: Box<dyn GeneralizedModularity + 'a>,
     tolerance: f64,
     shift: f64,
+    checks_uniqueness: bool,
     job: Job<'a>,
 }
 
@@ -65,6 +66,14 @@ pub struct LeadingModule {
     pub gain: f64,
     /// The module and the rest, or one community if there is no rest.
     pub best: ScoredPartition,
+    /// Whether another random start leads to the same eigenvector, if that was
+    /// [checked](Bisection::check_uniqueness). If not, m_G is multiple, or nearly so.
+    pub unique: Option<bool>,
+    /// Whether the theorem applies by which a connected graph has a connected module. It needs a
+    /// null model of one term, and no negative edges.
+    pub theorem_applies: bool,
+    /// The seed.
+    pub seed: u64,
 }
 
 impl LeadingModule {
@@ -78,7 +87,8 @@ impl<'a> Bisection<'a> {
     /// A bisection of `graph` under `variant`, with the default settings.
     pub fn new(graph: impl Into<Graph>, variant: impl GeneralizedModularity + 'a) -> Self {
         let (graph, variant) = (graph.into(), Box::new(variant));
-        Self { graph, variant, tolerance: DEFAULT_TOLERANCE, shift: 0.0, job: Job::default() }
+        let (tolerance, job) = (DEFAULT_TOLERANCE, Job::default());
+        Self { graph, variant, tolerance, shift: 0.0, checks_uniqueness: false, job }
     }
 
     /// Sets the relative residual of the eigenvector, between 0 and 1. The default is 10⁻⁸.
@@ -88,9 +98,16 @@ impl<'a> Bisection<'a> {
 
     /// Widens the module to {i : xᵢ + ε·yᵢ ≥ 0}, where y is the positive unit eigenvector of A + W.
     ///
-    /// The graph must be connected, and then this set is too, for every ε ≥ 0. The default is 0.
+    /// The graph must be connected, and then this set is too, for every ε ≥ 0. It is an error where
+    /// that [theorem](LeadingModule::theorem_applies) does not apply. The default is 0.
     pub fn shift(self, epsilon: f64) -> Self {
         Self { shift: epsilon, ..self }
+    }
+
+    /// Sets whether to find out if the eigenvector is [unique](LeadingModule::unique), which takes a
+    /// second search. The default is not to.
+    pub fn check_uniqueness(self, checks_uniqueness: bool) -> Self {
+        Self { checks_uniqueness, ..self }
     }
 
     job_setters!();
@@ -110,7 +127,7 @@ impl<'a> Bisection<'a> {
 
     fn bisect(&self, matrix: &ModularityMatrix) -> Result<LeadingModule> {
         let operator = Operator::new(matrix);
-        let mut pair = self.solve(&operator, "finding the leading eigenvector")?;
+        let mut pair = self.solve(&operator, self.job.seed, "finding the leading eigenvector")?;
         if operator.hides(pair.value) {
             let reason = "rounding hides it, as the null model outweighs the edges; check γ".into();
             return Err(Error::Undefined { what: "the leading eigenvalue", reason });
@@ -121,6 +138,8 @@ impl<'a> Bisection<'a> {
         let zero = signs::zero_threshold(&operator, &pair);
         signs::orient(&operator, &mut pair.vector, zero);
         signs::clear_noise(&operator, &mut pair, zero, self.tolerance);
+        let unique =
+            self.checks_uniqueness.then(|| self.is_unique(&operator, &pair)).transpose()?;
         drop(operator);
 
         let sides = if pair.value <= 0.0 {
@@ -131,25 +150,40 @@ impl<'a> Bisection<'a> {
         } else {
             signs::sides(&matrix.links, &pair.vector, zero)
         };
-        Ok(describe(matrix, pair, &sides))
+        Ok(LeadingModule { unique, ..describe(matrix, pair, &sides, self.job.seed) })
+    }
+
+    fn is_unique(&self, operator: &Operator, pair: &Eigenpair) -> Result<bool> {
+        let other = self.solve(operator, !self.job.seed, "checking that it is unique")?;
+        Ok(signs::are_parallel(&pair.vector, &other.vector, self.tolerance))
     }
 
     fn perron_vector(&self, matrix: &ModularityMatrix) -> Result<Array1<f64>> {
+        let undefined =
+            |reason: &str| Error::Undefined { what: "the shifted module", reason: reason.into() };
+        if !has_perron_structure(matrix) {
+            return Err(undefined(
+                "its theorem needs a null model of one term, and no negative edges",
+            ));
+        }
         if matrix.links.components(|_, _| true).iter().any(|&component| component > 0) {
-            let reason = "the graph is not connected".into();
-            return Err(Error::Undefined { what: "the shifted module", reason });
+            return Err(undefined("the graph is not connected"));
         }
         let operator = Operator::without_null_model(matrix);
-        Ok(self.solve(&operator, "finding the Perron vector")?.vector.abs())
+        Ok(self.solve(&operator, self.job.seed, "finding the Perron vector")?.vector.abs())
     }
 
-    fn solve(&self, operator: &Operator, stage: &'static str) -> Result<Eigenpair> {
-        let solver = operator.solver().tolerance(self.tolerance).seed(self.job.seed);
+    fn solve(&self, operator: &Operator, seed: u64, stage: &'static str) -> Result<Eigenpair> {
+        let solver = operator.solver().tolerance(self.tolerance).seed(seed);
         solver.run_as_stage(&self.job.monitor, stage)
     }
 }
 
-fn describe(matrix: &ModularityMatrix, pair: Eigenpair, sides: &[u32]) -> LeadingModule {
+fn has_perron_structure(matrix: &ModularityMatrix) -> bool {
+    matrix.null.is_simple() && !matrix.links.is_signed()
+}
+
+fn describe(matrix: &ModularityMatrix, pair: Eigenpair, sides: &[u32], seed: u64) -> LeadingModule {
     let best = matrix.scored(Partition::from_indices(sides.iter().copied()));
     let is_split = best.partition.community_count() > 1;
     let gain = if is_split { best.modularity - matrix.whole_modularity() } else { 0.0 };
@@ -165,5 +199,8 @@ fn describe(matrix: &ModularityMatrix, pair: Eigenpair, sides: &[u32]) -> Leadin
         module_modularity,
         gain,
         best,
+        unique: None,
+        theorem_applies: has_perron_structure(matrix),
+        seed,
     }
 }

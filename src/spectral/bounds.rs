@@ -64,12 +64,13 @@ struct Normalized<'m> {
 
 impl<'m> Normalized<'m> {
     fn new(matrix: &ModularityMatrix, operator: &'m Operator) -> Option<Self> {
-        let (null, volume) = (&matrix.null, matrix.null.total());
+        let total = matrix.null.total();
+        let (null, volume) = (&matrix.null, total.volume());
         let square = |node| {
             if matrix.is_inert(node) { 0.0 } else { volume.size() / null.volume(node).size() }
         };
         let term = |(node, strength)| square(node) * (strength + null.pull(node).bound(volume));
-        let terms: Vec<f64> = matrix.strengths().enumerate().map(term).collect();
+        let terms: Vec<f64> = matrix.links.strengths().into_iter().enumerate().map(term).collect();
         let magnitude = 2.0 * terms.iter().copied().fold(0.0, f64::max);
         let factors = (0..matrix.node_count()).map(|node| square(node).sqrt()).collect();
         let is_finite = magnitude.is_finite() && terms.iter().all(|term| term.is_finite());

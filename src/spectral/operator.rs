@@ -37,7 +37,7 @@ impl Operator {
     }
 
     fn assemble(matrix: &ModularityMatrix, diagonal: Vec<f64>, null: NullTerm) -> Self {
-        let strongest = largest(matrix.strengths());
+        let strongest = largest(matrix.links.strengths());
         Self {
             links: PackedLinks::new(&matrix.links),
             sizes: sizes(strongest, &diagonal, &null),
@@ -55,7 +55,7 @@ impl Operator {
 
     /// The mean of x, with the nodes weighted by their volumes.
     pub(super) fn mean(&self, x: &[f64]) -> f64 {
-        self.null.weighted_volume(x).size() / self.null.total().size()
+        self.null.weighted_volume(x).volume().size() / self.null.total().volume().size()
     }
 
     pub(super) fn link_scale(&self) -> f64 {
@@ -95,9 +95,7 @@ impl SymmetricOperator for Operator {
 
 /// The diagonal that makes the rows of the matrix sum to zero.
 pub(super) fn corrected_diagonal(matrix: &ModularityMatrix) -> Vec<f64> {
-    let volume = matrix.null.total();
-    let entry = |(node, links)| -matrix.null.pull(node).affinity(links, volume);
-    matrix.strengths().enumerate().map(entry).collect()
+    matrix.affinities_to_all().map(|affinity| -affinity).collect()
 }
 
 /// Bounds on the norms of the links with the diagonal, and of the null term.

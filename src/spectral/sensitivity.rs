@@ -3,6 +3,7 @@
 use ndarray::{Array1, ArrayView1};
 
 use super::operator::Operator;
+use super::signs::are_parallel;
 use crate::error::{Error, Result, check_node};
 use crate::graph::Graph;
 use crate::modularity::{GeneralizedModularity, ModularityMatrix};
@@ -10,11 +11,10 @@ use crate::modularity::{GeneralizedModularity, ModularityMatrix};
 /// The weight that is added, as a share of the smaller degree of the two ends.
 const STEP: f64 = 1e-4;
 const TOLERANCE: f64 = 1e-11;
-/// Eigenvectors from two seeds agree at least this well if the eigenvalue is simple.
-const MIN_OVERLAP: f64 = 1.0 - 1e-8;
 
 /// For each pair of nodes, dm_G/dε at ε = 0, where ε is weight added between them and the variant
-/// is applied afresh. The pair need not be an edge yet, and may be a loop.
+/// is applied afresh. The pair need not be an edge yet, and may be a loop. In a directed graph
+/// the weight goes from the first node to the second.
 ///
 /// The derivative is xᵀ(dM/dε)x, with x the leading eigenvector. So that any variant works, dM/dε
 /// comes from differences of its ingredients, to about seven digits. That takes O(n + m) a pair.
@@ -45,7 +45,7 @@ pub fn edge_sensitivities(
         let degrees = [i, j].map(|node| graph.degrees()[node]).into_iter();
         let step = STEP * degrees.filter(|&d| d > 0.0).reduce(f64::min).unwrap_or(mean_degree);
         let change = |weight: f64| -> Result<Change> {
-            let heavier = graph.with_edges(graph.edges().chain([(i, j, weight)]))?;
+            let heavier = graph.with_edges_like(graph, graph.listed().chain([(i, j, weight)]))?;
             Ok(Change::between(&matrix, &ModularityMatrix::new(&heavier, &variant)?, &x))
         };
         let (once, twice) = (change(step)?, change(2.0 * step)?);
@@ -62,12 +62,11 @@ fn undefined(reason: &str) -> Error {
     Error::Undefined { what: "the sensitivity of the leading eigenvalue", reason: reason.into() }
 }
 
-/// Two random starts end on the same line only if the eigenspace is a line.
 fn simple_eigenvector(matrix: &ModularityMatrix) -> Result<Array1<f64>> {
     let operator = Operator::new(matrix);
     let solve = |seed: u64| operator.solver().tolerance(TOLERANCE).seed(seed).run();
     let (first, second) = (solve(0)?.vector, solve(1)?.vector);
-    match first.dot(&second).abs() >= MIN_OVERLAP {
+    match are_parallel(&first, &second, TOLERANCE) {
         true => Ok(first),
         false => Err(undefined("that eigenvalue is multiple")),
     }

@@ -2,6 +2,7 @@
 
 use super::operator::sizes;
 use crate::error::{Error, Result};
+use crate::linalg::vector::largest;
 use crate::modularity::ModularityMatrix;
 
 /// The two sides of the sign-pattern inequality. Below, s is 1 on the set and −1 off it, and
@@ -41,7 +42,7 @@ pub fn sign_pattern(matrix: &ModularityMatrix, set: &[usize]) -> Result<SignPatt
         return Err(Error::Undefined { what: "the sign-pattern test", reason });
     }
     let nodes = signs.len() as f64;
-    let strongest = matrix.strengths().fold(0.0, f64::max);
+    let strongest = largest(matrix.links.strengths());
     let (adjacency, null_model) = sizes(strongest, &matrix.diagonal, &matrix.null);
     let unit = adjacency + null_model;
 

@@ -18,6 +18,12 @@ pub(super) fn zero_threshold(operator: &Operator, pair: &Eigenpair) -> f64 {
     (error + 1e-12).min(1e-4) / (pair.vector.len() as f64).sqrt()
 }
 
+/// Whether two unit vectors, found to this `tolerance`, lie on one line. Those from two random
+/// starts do so only if the eigenspace is a line.
+pub(super) fn are_parallel(x: &Array1<f64>, y: &Array1<f64>, tolerance: f64) -> bool {
+    1.0 - x.dot(y).abs() <= (100.0 * tolerance).clamp(1e-8, 0.1)
+}
+
 /// Makes vᵀx positive or, if it is zero, the first entry that is not.
 pub(super) fn orient(operator: &Operator, x: &mut Array1<f64>, zero: f64) {
     // A heavy null model makes vᵀx and its error small, but its sign matters no less.

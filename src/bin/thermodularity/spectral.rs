@@ -44,6 +44,7 @@ impl Bisect {
         let watch = progress::watch()?;
         let leading = session.compute(|graph, variant| {
             let bisection = spectral::Bisection::new(graph, variant).shift(self.shift);
+            let bisection = bisection.check_uniqueness(true);
             bisection.tolerance(tolerance).seed(options.seed).progress(watch).run()
         })?;
         let columns = [("eigenvector", leading.eigenvector.to_vec())];
@@ -70,8 +71,16 @@ fn describe_module(graph: &Graph, leading: &LeadingModule) -> String {
         let warning = if leading.gain > 0.0 { "" } else { "\nThis split does not raise Q." };
         format!("Leading module: community {label}, of size {size}, with Q = {share:.6}{warning}")
     };
+    let is_split = !leading.is_indivisible();
+    let mut notes = String::new();
+    if is_split && leading.unique == Some(false) {
+        notes += "The eigenvector is not unique, so another --seed may give another split.\n";
+    }
+    if is_split && !leading.theorem_applies {
+        notes += "The module need not be connected: that theorem does not hold for this variant.\n";
+    }
     format!(
-        "Leading eigenvalue: {} (residual {residual:.1e}, {products} products)\n{finding}\n\n{}",
+        "Leading eigenvalue: {} (residual {residual:.1e}, {products} products)\n{finding}\n{notes}\n{}",
         output::number(eigenvalue),
         output::partition("Bisection", graph, &leading.best)
     )

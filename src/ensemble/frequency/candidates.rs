@@ -82,7 +82,7 @@ fn smoothed(store: &Store, x: &[f64], averages: usize, proceed: &impl Fn() -> bo
         for (node, next) in next.iter_mut().enumerate() {
             let (sum, strength) =
                 store.links.row(node).fold((0.0, 0.0), |(sum, all), (j, weight)| {
-                    (sum + weight * values[j], all + weight)
+                    (sum + weight.max(0.0) * values[j], all + weight.max(0.0))
                 });
             let mean = if strength > 0.0 { sum / strength } else { values[node] };
             *next = KEPT * values[node] + (1.0 - KEPT) * mean;

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use super::couplings::{Couplings, shares};
+use super::couplings::{Couplings, Entry, Row};
+use super::squares::Portion;
 use super::unit::{Cluster, Exit};
 use crate::graph::Links;
 
 struct Block {
     members: Range<u32>,
-    exits: Range<u32>,
-    strength: f32,
+    exits: Row,
+    portions: Range<u32>,
 }
 
 /// Sets of nodes with the links that leave them. They may overlap.
@@ -18,6 +19,7 @@ pub(crate) struct Blocks {
     blocks: Vec<Block>,
     members: Vec<u32>,
     exits: Vec<Exit>,
+    portions: Vec<Portion>,
 }
 
 impl Blocks {
@@ -27,24 +29,30 @@ impl Blocks {
         sets: impl IntoIterator<Item = &'a [u32]>,
     ) -> Self {
         let (mut all, mut is_inside) = (Self::default(), vec![false; links.node_count()]);
-        let (mut inner_ends, mut leaving) = (Vec::new(), Vec::new());
+        let mut leaving = Vec::new();
         for set in sets {
             set.iter().for_each(|&member| is_inside[member as usize] = true);
+            leaving.clear();
             for &member in set {
-                leaving.extend(links.row(member as usize).filter(|&(end, _)| !is_inside[end]));
-                inner_ends.resize(leaving.len(), member);
+                let exits = links.row(member as usize).filter(|&(end, _)| !is_inside[end]);
+                leaving.extend(exits.map(|(end, weight)| ([member, end as u32], weight)));
             }
             set.iter().for_each(|&member| is_inside[member as usize] = false);
 
-            let weight: f64 = leaving.iter().map(|link| link.1).sum();
-            let (members, exits) = (all.members.len() as u32, all.exits.len() as u32);
-            let ends = inner_ends.drain(..).zip(shares(leaving.drain(..), weight));
-            all.exits.extend(ends.map(|(member, entry)| Exit { member, entry }));
+            let exit = |[member, neighbour]: [u32; 2], share| Exit {
+                member,
+                entry: Entry { neighbour, share },
+            };
+            let exits =
+                Row::push(&mut all.exits, leaving.iter().copied(), couplings.extent(), exit);
+            let (members, portions) = (all.members.len(), all.portions.len());
             all.members.extend(set);
+            all.portions.extend(set.iter().flat_map(|&it| couplings.squares.of(it as usize)));
+            all.portions[portions..].sort_by_key(|portion| portion.square);
             all.blocks.push(Block {
-                members: members..all.members.len() as u32,
-                exits: exits..all.exits.len() as u32,
-                strength: couplings.gain_of(weight),
+                members: members as u32..all.members.len() as u32,
+                exits,
+                portions: portions as u32..all.portions.len() as u32,
             });
         }
         all
@@ -56,7 +64,8 @@ impl Blocks {
 
     /// The work of moving each block once in one pack.
     pub(crate) fn work(&self, links: &Links) -> f64 {
-        super::work::work(links, self.blocks.len(), 2 * self.exits.len() + 2 * self.members.len())
+        let looks = self.exits.len() + self.members.len() + self.portions.len();
+        super::work::work(links, self.blocks.len(), 2 * looks)
     }
 
     /// The cluster of a block whose anchor is chosen by 32 random bits.
@@ -67,14 +76,14 @@ impl Blocks {
         index: usize,
         bits: u32,
     ) -> Cluster<'a> {
-        let Block { members, exits, strength } = &self.blocks[index];
+        let Block { members, exits, portions } = &self.blocks[index];
         let members = &self.members[members.start as usize..members.end as usize];
         Cluster {
             couplings,
             anchor: members[((u64::from(bits) * members.len() as u64) >> 32) as usize] as usize,
             members,
-            exits: &self.exits[exits.start as usize..exits.end as usize],
-            strength: *strength,
+            exits: exits.ties(&self.exits),
+            portions: &self.portions[portions.start as usize..portions.end as usize],
         }
     }
 }

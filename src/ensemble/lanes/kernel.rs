@@ -1,7 +1,7 @@
 //! The Metropolis–Hastings update of a node or a cluster, in all lanes at once.
 //!
 //! All lanes visit the same unit, and each draws its own target: either the community of a
-//! neighbour, by weight, or uniformly one of the communities of the other nodes and a new one.
+//! neighbour, by positive weight, or uniformly one of the communities of the other nodes and a new one.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, i32x16, u32x16};
@@ -50,7 +50,7 @@ struct Thermostat {
     gained: Lanes<f32>,
 }
 
-/// A target for each lane, and the shares of the node's links that it would leave and join.
+/// A target for each lane, and the shares of the positive links that it would leave and join.
 struct Offer<S: Simd> {
     target: [u32x16<S>; HALVES],
     here: [i32x16<S>; HALVES],
@@ -65,6 +65,7 @@ impl Pack {
     /// Offers as many moves as there are nodes, in every lane.
     pub(crate) fn sweep(&mut self, couplings: &Couplings, proposal: Proposal) {
         let mut thermostat = self.thermostat(couplings, proposal);
+        self.ledger.room = couplings.squares.room_for_nodes();
         dispatch!(self.level, simd => self.visit_nodes(simd, couplings, proposal, &mut thermostat));
         self.book(couplings, &thermostat);
     }
@@ -73,6 +74,7 @@ impl Pack {
     pub(crate) fn move_clusters(&mut self, couplings: &Couplings, blocks: &Blocks) -> u32 {
         let mut thermostat = self.thermostat(couplings, Proposal::Linked);
         let state = &mut thermostat;
+        self.ledger.room = couplings.squares.room;
         let moves =
             dispatch!(self.level, simd => self.visit_blocks(simd, couplings, blocks, state));
         self.book(couplings, &thermostat);
@@ -114,12 +116,14 @@ impl Pack {
                 Proposal::Uniform => self.shared_random.random_range(0..nodes),
             };
             if nodes > MOST_CACHED_NODES && node + 2 < nodes {
-                for entry in couplings.row(node + 2) {
-                    let labels = &self.labels[entry.neighbour as usize].0;
-                    both!(|half| prefetch_index(labels, half * WIDTH));
+                for ties in couplings.ties(node + 2) {
+                    for entry in ties.links {
+                        let labels = &self.labels[entry.neighbour as usize].0;
+                        both!(|half| prefetch_index(labels, half * WIDTH));
+                    }
                 }
             }
-            self.visit(simd, &Single { couplings, node }, thermostat);
+            self.visit(simd, couplings, &Single { couplings, node }, thermostat);
         }
     }
 
@@ -134,15 +138,21 @@ impl Pack {
         let mut moves = 0;
         for index in 0..blocks.len() {
             let cluster = blocks.cluster(couplings, index, self.shared_random.next_u32());
-            moves += self.visit(simd, &cluster, thermostat);
+            moves += self.visit(simd, couplings, &cluster, thermostat);
         }
         moves
     }
 
     #[inline(always)]
-    fn visit<S: Simd>(&mut self, simd: S, unit: &impl Unit, thermostat: &mut Thermostat) -> u32 {
+    fn visit<S: Simd, U: Unit>(
+        &mut self,
+        simd: S,
+        couplings: &Couplings,
+        unit: &U,
+        thermostat: &mut Thermostat,
+    ) -> u32 {
         let from = both!(|half| self.labels[unit.anchor()].load(simd, half));
-        let (volume, pull) = unit.load(simd, &self.labels, from);
+        let (volume, mut pull) = unit.load(simd, &self.labels, from);
         let source_cells = both!(|half| cells(simd, from[half], half));
         let volumes = gather(simd, &self.volumes, source_cells);
         let left = both!(|half| volumes[half] - volume[half]);
@@ -150,11 +160,30 @@ impl Pack {
         let target_cells = both!(|half| cells(simd, offer.target[half], half));
         let joined = gather(simd, &self.volumes, target_cells);
 
-        let gained = both!(|half| thermostat.gained.load(simd, half));
-        let gain = both!(|half| {
-            float(offer.there[half] - offer.here[half]) * (unit.strength() / WHOLE as f32)
+        let [positive, negative] = unit.ties();
+        let mut gain = both!(|half| {
+            float(offer.there[half] - offer.here[half]) * (positive.strength / WHOLE as f32)
                 - float((joined[half] - left[half]).cast_signed()) * pull[half]
         });
+        if !negative.links.is_empty() {
+            let here = U::links_to(simd, &self.labels, negative.links, [from, from]);
+            let there = U::links_to(simd, &self.labels, negative.links, [from, offer.target]);
+            let strength = negative.strength / WHOLE as f32;
+            both!(|half| gain[half] += float(there[half] - here[half]) * strength);
+        }
+        for portions in unit.portions() {
+            let (amount, own_pull) = U::load_of(simd, &self.labels, portions, from);
+            let table = self.ledger.fetch(portions[0].square, &couplings.squares, &self.labels);
+            let (here, there) =
+                (gather(simd, table, source_cells), gather(simd, table, target_cells));
+            both!(|half| {
+                let growth = there[half] - (here[half] - amount[half]);
+                gain[half] -= float(growth.cast_signed()) * own_pull[half];
+                pull[half] += own_pull[half].abs();
+            });
+        }
+
+        let gained = both!(|half| thermostat.gained.load(simd, half));
         let accepted = both!(|half| {
             let beta = thermostat.beta.load(simd, half)
                 - thermostat.stiffness.load(simd, half) * (gained[half] + gain[half] * 0.5);
@@ -185,6 +214,18 @@ impl Pack {
             volumes[sources[lane] as usize] = left[lane];
             volumes[targets[lane] as usize] = joined[lane];
         }
+        for portions in unit.portions() {
+            if let (1.., Some(table)) = (moved, self.ledger.get_mut(portions[0].square)) {
+                let (mut amounts, cells) = (Lanes::<u32>::default(), table.as_flattened_mut());
+                let (amount, _) = U::load_of(simd, &self.labels, portions, offer.target);
+                both!(|half| amounts.store(half, amount[half]));
+                for lane in lanes_in(moved) {
+                    let (source, target) = (sources[lane] as usize, targets[lane] as usize);
+                    cells[source] = cells[source].wrapping_sub(amounts[lane]);
+                    cells[target] = cells[target].wrapping_add(amounts[lane]);
+                }
+            }
+        }
         if founded | emptied != 0 {
             for lane in lanes_in(founded) {
                 self.counts[lane] += 1;
@@ -194,9 +235,8 @@ impl Pack {
                 self.retire(lane, sources[lane] / LANES as u32);
             }
         }
-        both!(|half| (accepted[half] & unit.is_group(volume[half])).to_bitmask().count_ones())
-            .iter()
-            .sum()
+        let groups = both!(|half| accepted[half] & volume[half].simd_gt(unit.group_volume()));
+        both!(|half| groups[half].to_bitmask().count_ones()).iter().sum()
     }
 
     /// `left` is the volume of the unit's community without it.
@@ -222,8 +262,9 @@ impl Pack {
         let places = both!(|half| scale(choice[half], options[half]).min(counts[half]));
         let uniform = gather(simd, &self.order, both!(|half| cells(simd, places[half], half)));
 
+        let [ties, _] = unit.ties();
         let parts = both!(|half| {
-            (thermostat.following.load(simd, half) * unit.strength()).min(MOST_PARTS).floor()
+            (thermostat.following.load(simd, half) * ties.strength).min(MOST_PARTS).floor()
         });
         // The link is the last whose share starts at or below the mark.
         let marks = both!(|half| {
@@ -232,7 +273,7 @@ impl Pack {
         });
         let mut linked = from;
         let (mut passed, mut here) = (i32x16::splat(simd, 0), [i32x16::splat(simd, 0); HALVES]);
-        for &link in unit.links() {
+        for &link in ties.links {
             let (ends, share) = (U::far_end(simd, &self.labels, link, from), U::share(link));
             both!(|half| {
                 linked[half] = passed.simd_le(marks[half]).select(ends[half], linked[half]);
@@ -247,7 +288,7 @@ impl Pack {
         Offer {
             target: to,
             here,
-            there: unit.links_to(simd, &self.labels, [from, to]),
+            there: U::links_to(simd, &self.labels, ties.links, [from, to]),
             bias: both!(|half| {
                 float(options[half].cast_signed()) * parts[half] / (-parts[half] + PARTS as f32)
             }),

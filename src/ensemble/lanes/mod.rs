@@ -7,6 +7,7 @@ mod kernel;
 mod pack;
 mod replica;
 mod scores;
+mod squares;
 mod unit;
 mod vector;
 mod work;

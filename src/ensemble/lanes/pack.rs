@@ -4,6 +4,7 @@ use fearless_simd::Level;
 
 use super::couplings::Couplings;
 use super::gather::Table;
+use super::squares::Ledger;
 use super::vector::{LANES, LaneRandom, Lanes};
 use crate::ensemble::rung::Rung;
 use crate::random::Random;
@@ -14,8 +15,10 @@ use crate::random::Random;
 pub(crate) struct Pack {
     /// By node.
     pub(super) labels: Vec<Lanes<u32>>,
-    /// By label. The three tables grow as needed, so that each lane has a vacant label.
+    /// By label. The tables grow as needed, so that each lane has a vacant label.
     pub(super) volumes: Table,
+    /// The same for the further squares of the null term.
+    pub(super) ledger: Ledger,
     /// All labels, with the `counts` that are in use first.
     pub(super) order: Table,
     /// The inverse of `order`.
@@ -60,6 +63,7 @@ impl Pack {
         let mut pack = Self {
             labels,
             volumes: Table::new(),
+            ledger: Ledger::default(),
             order: Table::new(),
             positions: Table::new(),
             counts: Lanes(counts),
@@ -75,6 +79,7 @@ impl Pack {
         for (row, node) in pack.labels.iter().zip(&couplings.nodes) {
             (0..LANES).for_each(|lane| pack.volumes[row[lane] as usize][lane] += node.volume);
         }
+        pack.ledger = Ledger::new(&couplings.squares, &pack.labels, pack.volumes.len());
         pack
     }
 
@@ -130,6 +135,7 @@ impl Pack {
         self.order.extend(fresh.clone());
         self.positions.extend(fresh);
         self.volumes.resize(end as usize, [0; LANES]);
+        self.ledger.grow(end as usize);
     }
 
     /// Takes the label of a community that has become empty out of use.

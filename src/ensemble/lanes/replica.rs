@@ -1,5 +1,7 @@
 //! One lane of a pack, for moves that are made on one replica at a time.
 
+use std::collections::BTreeMap;
+
 use super::couplings::{Couplings, WHOLE};
 use super::pack::Pack;
 use crate::ensemble::rung::Rung;
@@ -72,13 +74,41 @@ impl Replica<'_> {
         self.couplings.unit * f64::from(self.couplings.nodes[node as usize].pull)
     }
 
-    /// Each of the node's neighbours, with the gain from its link.
+    /// What the node loses in a community by the further squares, which must all
+    /// [fit](super::squares::Squares::all_fit).
     #[inline]
-    pub(crate) fn links(&self, node: u32) -> impl Iterator<Item = (u32, f64)> + '_ {
-        let strength = f64::from(self.couplings.nodes[node as usize].strength);
-        let scale = self.couplings.unit * strength / f64::from(WHOLE);
-        let row = self.couplings.row(node as usize).iter().filter(|entry| entry.share > 0);
-        row.map(move |entry| (entry.neighbour, scale * f64::from(entry.share)))
+    pub(crate) fn further_loss(&self, node: u32, label: u32) -> f64 {
+        let portions = self.couplings.squares.of(node as usize).iter();
+        portions.map(|it| self.loss(it.square, it.pull.into(), label)).sum()
+    }
+
+    /// For a set of nodes: what it loses in a community by all squares.
+    pub(crate) fn losses(&self, nodes: &[u32]) -> impl Fn(u32) -> f64 {
+        let first: f64 = nodes.iter().map(|&node| self.pull(node)).sum();
+        let mut pulls = BTreeMap::new();
+        for portion in nodes.iter().flat_map(|&node| self.couplings.squares.of(node as usize)) {
+            *pulls.entry(portion.square).or_insert(0.0) += f64::from(portion.pull);
+        }
+        let pulls = Vec::from_iter(pulls);
+        move |label| {
+            let further = pulls.iter().map(|&(square, pull)| self.loss(square, pull, label));
+            further.fold(first * self.volume(label), |sum, loss| sum + loss)
+        }
+    }
+
+    #[inline]
+    fn loss(&self, square: u32, pull: f64, label: u32) -> f64 {
+        let table = self.pack.ledger.get(square).expect("cores exist only if all squares fit");
+        self.couplings.unit * pull * f64::from(table[label as usize][self.lane].cast_signed())
+    }
+
+    /// Shows `visit` each of the node's neighbours, with the gain from its link.
+    #[inline]
+    pub(crate) fn visit_links(&self, node: u32, mut visit: impl FnMut(u32, f64)) {
+        for ties in self.couplings.ties(node as usize) {
+            let scale = self.couplings.unit * f64::from(ties.strength) / f64::from(WHOLE);
+            ties.links.iter().for_each(|link| visit(link.neighbour, scale * f64::from(link.share)));
+        }
     }
 
     /// Takes the node out of its community. Its label is stale until it joins one.
@@ -90,6 +120,7 @@ impl Replica<'_> {
         if *volume == 0 {
             self.pack.retire(self.lane, label);
         }
+        self.book(node, label, u32::wrapping_sub);
     }
 
     /// Puts a node that has left its community into another, or into a vacant label.
@@ -103,6 +134,17 @@ impl Replica<'_> {
         }
         pack.volumes[label as usize][lane] += self.couplings.nodes[node as usize].volume;
         pack.labels[node as usize][lane] = label;
+        self.book(node, label, u32::wrapping_add);
+    }
+
+    #[inline]
+    fn book(&mut self, node: u32, label: u32, change: impl Fn(u32, u32) -> u32) {
+        for portion in self.couplings.squares.of(node as usize) {
+            if let Some(table) = self.pack.ledger.get_mut(portion.square) {
+                let volume = &mut table[label as usize][self.lane];
+                *volume = change(*volume, portion.amount);
+            }
+        }
     }
 
     /// Replaces the whole partition. The caller sets its score.

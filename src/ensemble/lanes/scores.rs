@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 
 use super::pack::Pack;
 use super::vector::LANES;
-use crate::modularity::{ModularityMatrix, Volume};
+use crate::modularity::ModularityMatrix;
 
 /// The rounding of a sum of gains, as a share of their size.
 const ROUNDING: f64 = 2e-7;
@@ -25,17 +25,35 @@ impl Pack {
     /// Computes the scores anew, in about half the time of a sweep.
     pub(crate) fn rescore(&mut self, matrix: &ModularityMatrix) {
         let mut sums = dispatch!(self.level, _ => self.inner_weights(matrix));
-        let mut volumes = vec![[Volume::default(); LANES]; self.volumes.len()];
-        for (row, volume) in self.labels.iter().zip(matrix.null.volumes()) {
-            (0..LANES).for_each(|lane| volumes[row[lane] as usize][lane] += volume);
-        }
-        for row in volumes {
-            for (sum, volume) in sums.iter_mut().zip(row) {
-                *sum = matrix.null.pull_of(volume).affinity(*sum, volume);
-            }
+        let mut volumes = vec![[0.0; LANES]; self.volumes.len()];
+        let (sigma, v) = matrix.null.factors();
+        self.subtract_square(sigma, (0..).zip(v.iter().copied()), &mut volumes, &mut sums);
+        for square in matrix.null.squares() {
+            self.subtract_square(square.sigma, square.entries.into_iter(), &mut volumes, &mut sums);
         }
         self.scores = sums.map(|sum| sum / matrix.norm);
         self.drifts = [0.0; LANES];
+    }
+
+    /// Takes off what one square of the null term has inside communities. The `volumes` are all
+    /// zero, before and after.
+    fn subtract_square(
+        &self,
+        sigma: f64,
+        entries: impl Iterator<Item = (u32, f64)> + Clone,
+        volumes: &mut [[f64; LANES]],
+        sums: &mut [f64; LANES],
+    ) {
+        let rows = entries.map(|(node, entry)| (&self.labels[node as usize], entry));
+        for (row, entry) in rows.clone() {
+            (0..LANES).for_each(|lane| volumes[row[lane] as usize][lane] += entry);
+        }
+        for (row, _) in rows {
+            for (lane, sum) in sums.iter_mut().enumerate() {
+                let volume = std::mem::take(&mut volumes[row[lane] as usize][lane]);
+                *sum -= sigma * volume * volume;
+            }
+        }
     }
 
     /// The sum of the entries of A + W that lie inside communities.

@@ -3,13 +3,17 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
 
-use super::couplings::{Couplings, Entry};
+use super::couplings::{Couplings, Entry, Ties};
+use super::squares::Portion;
 use super::vector::{HALVES, Lanes, both};
 
 /// One community for each lane.
 pub(super) type Communities<S> = [u32x16<S>; HALVES];
 /// A yes or no for each lane.
 pub(super) type Flags<S> = [mask32x16<S>; HALVES];
+
+/// A volume for each lane, and the loss for each unit of that kind of volume in the same community.
+pub(super) type Load<S> = ([u32x16<S>; HALVES], [f32x16<S>; HALVES]);
 
 /// Stands for the far end of a link that is not the unit's in some lane.
 pub(super) const NOWHERE: u32 = u32::MAX;
@@ -21,10 +25,8 @@ pub(super) trait Unit {
     /// A node that always belongs to it.
     fn anchor(&self) -> usize;
 
-    /// The gain from being with the far ends of all its links.
-    fn strength(&self) -> f32;
-
-    fn links(&self) -> &[Self::Link];
+    /// Its positive links, and its negative ones.
+    fn ties(&self) -> [Ties<'_, Self::Link>; 2];
 
     /// The link's share of the strength.
     fn share(link: Self::Link) -> i32;
@@ -37,16 +39,22 @@ pub(super) trait Unit {
         from: Communities<S>,
     ) -> Communities<S>;
 
-    /// Its volume, and the loss for each unit of volume in its community.
-    fn load<S: Simd>(
-        &self,
+    /// Its load in the first square of the null term.
+    fn load<S: Simd>(&self, simd: S, labels: &[Lanes<u32>], from: Communities<S>) -> Load<S>;
+
+    /// What its nodes may have in each further square.
+    fn portions(&self) -> impl Iterator<Item = &[Portion]>;
+
+    /// Its load in the square of these `portions`, while it is in the community `home`.
+    fn load_of<S: Simd>(
         simd: S,
         labels: &[Lanes<u32>],
-        from: Communities<S>,
-    ) -> ([u32x16<S>; HALVES], [f32x16<S>; HALVES]);
+        portions: &[Portion],
+        home: Communities<S>,
+    ) -> Load<S>;
 
-    /// Whether it is more than a node or two, if it has this volume.
-    fn is_group<S: Simd>(&self, volume: u32x16<S>) -> mask32x16<S>;
+    /// The volume above which it is more than a node or two.
+    fn group_volume(&self) -> u32;
 
     /// Moves it in the lanes that have `accepted` that, if it can, and says where it did.
     fn relabel<S: Simd>(
@@ -57,16 +65,16 @@ pub(super) trait Unit {
         accepted: Flags<S>,
     ) -> Flags<S>;
 
-    /// The share of its strength that goes to the community `to`.
+    /// The share of these `links` that goes to the community `to`.
     #[inline(always)]
     fn links_to<S: Simd>(
-        &self,
         simd: S,
         labels: &[Lanes<u32>],
+        links: &[Self::Link],
         [from, to]: [Communities<S>; 2],
     ) -> [i32x16<S>; HALVES] {
         let mut sum = [i32x16::splat(simd, 0); HALVES];
-        for &link in self.links() {
+        for &link in links {
             let (ends, share) = (Self::far_end(simd, labels, link, from), Self::share(link));
             sum = both!(|half| ends[half].simd_eq(to[half]).select(sum[half] + share, sum[half]));
         }
@@ -88,13 +96,8 @@ impl Unit for Single<'_> {
     }
 
     #[inline(always)]
-    fn strength(&self) -> f32 {
-        self.couplings.nodes[self.node].strength
-    }
-
-    #[inline(always)]
-    fn links(&self) -> &[Entry] {
-        self.couplings.row(self.node)
+    fn ties(&self) -> [Ties<'_, Entry>; 2] {
+        self.couplings.ties(self.node)
     }
 
     #[inline(always)]
@@ -114,19 +117,24 @@ impl Unit for Single<'_> {
     }
 
     #[inline(always)]
-    fn load<S: Simd>(
-        &self,
-        simd: S,
-        _: &[Lanes<u32>],
-        _: Communities<S>,
-    ) -> ([u32x16<S>; HALVES], [f32x16<S>; HALVES]) {
+    fn load<S: Simd>(&self, simd: S, _: &[Lanes<u32>], _: Communities<S>) -> Load<S> {
         let node = &self.couplings.nodes[self.node];
         ([u32x16::splat(simd, node.volume); HALVES], [f32x16::splat(simd, node.pull); HALVES])
     }
 
     #[inline(always)]
-    fn is_group<S: Simd>(&self, volume: u32x16<S>) -> mask32x16<S> {
-        volume.simd_eq(0)
+    fn portions(&self) -> impl Iterator<Item = &[Portion]> {
+        self.couplings.squares.of(self.node).iter().map(std::slice::from_ref)
+    }
+
+    #[inline(always)]
+    fn load_of<S: Simd>(simd: S, _: &[Lanes<u32>], own: &[Portion], _: Communities<S>) -> Load<S> {
+        ([u32x16::splat(simd, own[0].amount); HALVES], [f32x16::splat(simd, own[0].pull); HALVES])
+    }
+
+    #[inline(always)]
+    fn group_volume(&self) -> u32 {
+        u32::MAX
     }
 
     #[inline(always)]
@@ -158,8 +166,9 @@ pub(super) struct Cluster<'a> {
     pub(super) couplings: &'a Couplings,
     pub(super) anchor: usize,
     pub(super) members: &'a [u32],
-    pub(super) exits: &'a [Exit],
-    pub(super) strength: f32,
+    pub(super) exits: [Ties<'a, Exit>; 2],
+    /// Sorted by square.
+    pub(super) portions: &'a [Portion],
 }
 
 impl Unit for Cluster<'_> {
@@ -171,12 +180,7 @@ impl Unit for Cluster<'_> {
     }
 
     #[inline(always)]
-    fn strength(&self) -> f32 {
-        self.strength
-    }
-
-    #[inline(always)]
-    fn links(&self) -> &[Exit] {
+    fn ties(&self) -> [Ties<'_, Exit>; 2] {
         self.exits
     }
 
@@ -200,28 +204,32 @@ impl Unit for Cluster<'_> {
     }
 
     #[inline(always)]
-    fn load<S: Simd>(
-        &self,
-        simd: S,
-        labels: &[Lanes<u32>],
-        from: Communities<S>,
-    ) -> ([u32x16<S>; HALVES], [f32x16<S>; HALVES]) {
-        let mut volume = [u32x16::splat(simd, 0); HALVES];
-        let mut pull = [f32x16::splat(simd, 0.0); HALVES];
-        for &member in self.members {
-            let (row, node) = (&labels[member as usize], &self.couplings.nodes[member as usize]);
-            both!(|half| {
-                let is_own = row.load(simd, half).simd_eq(from[half]);
-                volume[half] = is_own.select(volume[half] + node.volume, volume[half]);
-                pull[half] = is_own.select(pull[half] + node.pull, pull[half]);
-            });
-        }
-        (volume, pull)
+    fn load<S: Simd>(&self, simd: S, labels: &[Lanes<u32>], from: Communities<S>) -> Load<S> {
+        let entry = |&member: &u32| {
+            let node = &self.couplings.nodes[member as usize];
+            (member, node.volume, node.pull)
+        };
+        load_in(simd, labels, self.members.iter().map(entry), from)
     }
 
     #[inline(always)]
-    fn is_group<S: Simd>(&self, volume: u32x16<S>) -> mask32x16<S> {
-        volume.simd_gt(self.couplings.nodes[self.anchor].volume.saturating_mul(2))
+    fn portions(&self) -> impl Iterator<Item = &[Portion]> {
+        self.portions.chunk_by(|a, b| a.square == b.square)
+    }
+
+    #[inline(always)]
+    fn load_of<S: Simd>(
+        simd: S,
+        labels: &[Lanes<u32>],
+        portions: &[Portion],
+        home: Communities<S>,
+    ) -> Load<S> {
+        load_in(simd, labels, portions.iter().map(|it| (it.node, it.amount, it.pull)), home)
+    }
+
+    #[inline(always)]
+    fn group_volume(&self) -> u32 {
+        self.couplings.nodes[self.anchor].volume.saturating_mul(2)
     }
 
     #[inline(always)]
@@ -248,4 +256,25 @@ impl Unit for Cluster<'_> {
         }
         accepted
     }
+}
+
+/// The sums over those (node, volume, pull) whose node is in the community `home`.
+#[inline(always)]
+fn load_in<S: Simd>(
+    simd: S,
+    labels: &[Lanes<u32>],
+    entries: impl Iterator<Item = (u32, u32, f32)>,
+    home: Communities<S>,
+) -> Load<S> {
+    let mut volumes = [u32x16::splat(simd, 0); HALVES];
+    let mut pulls = [f32x16::splat(simd, 0.0); HALVES];
+    for (node, volume, pull) in entries {
+        let row = &labels[node as usize];
+        both!(|half| {
+            let is_own = row.load(simd, half).simd_eq(home[half]);
+            volumes[half] = is_own.select(volumes[half] + volume, volumes[half]);
+            pulls[half] = is_own.select(pulls[half] + pull, pulls[half]);
+        });
+    }
+    (volumes, pulls)
 }

@@ -60,19 +60,19 @@ impl Regrower {
         let (beta, firm) = (replica.rung().beta, &core.nodes[..core.firm]);
         self.tally.clear();
         firm.iter().for_each(|&node| self.count_links(replica, node));
-        let pull = beta * firm.iter().map(|&node| replica.pull(node)).sum::<f64>();
+        let losses = replica.losses(firm);
         self.homes.clear();
         self.large.clear();
         let mut small_volume = 0.0;
         for label in (0..replica.community_count()).map(|place| replica.community(place)) {
-            let (links, cost) = (self.tally.weight(label), pull * replica.volume(label));
+            let (links, cost) = (self.tally.weight(label), beta * losses(label));
             // Most homes have no link, and a short series is near enough to the exponential.
-            let weight = match links > 0.0 || cost > 2.0 {
+            let weight = match links != 0.0 || !(0.0..=2.0).contains(&cost) {
                 true => weight(beta * links - cost),
                 false => 1.0 / (1.0 + cost * (1.0 + cost * (0.5 + cost / 6.0))),
             };
             self.homes.push((Place::Listed(label), weight));
-            match cost > core.firm as f64 {
+            match cost.abs() > core.firm as f64 {
                 true => self.large.push(label),
                 false => small_volume += replica.volume(label),
             }
@@ -123,15 +123,16 @@ impl Regrower {
 
     /// Tallies the node's links to the placed nodes.
     fn count_links(&mut self, replica: &Replica, node: u32) {
-        for (neighbour, gain) in replica.links(node) {
+        replica.visit_links(node, |neighbour, gain| {
             if !self.is_lifted[neighbour as usize] {
                 self.tally.add(replica.label(neighbour), gain);
             }
-        }
+        });
     }
 
     fn gain(&self, replica: &Replica, node: u32, label: u32) -> f64 {
-        self.tally.weight(label) - replica.pull(node) * replica.volume(label)
+        let loss = replica.pull(node) * replica.volume(label) + replica.further_loss(node, label);
+        self.tally.weight(label) - loss
     }
 
     /// Weighs the node's options, with `support` for the `home` of a frozen core. The unlisted
@@ -143,8 +144,7 @@ impl Regrower {
         home: Option<u32>,
         support: f64,
     ) -> u32 {
-        // The least of weights gets a community listed.
-        self.large.iter().chain(&home).for_each(|&label| self.tally.add(label, f64::MIN_POSITIVE));
+        self.large.iter().chain(&home).for_each(|&label| self.tally.add(label, 0.0));
         let beta = replica.rung().beta;
         let others = replica.community_count() - self.tally.communities().len() as u32;
         let usual = weight(-beta * replica.pull(node) * self.usual_volume);
@@ -165,7 +165,7 @@ impl Regrower {
             Place::New => replica.vacant(),
             Place::Other => loop {
                 let label = replica.community(random.random_range(0..replica.community_count()));
-                if self.tally.weight(label) == 0.0 {
+                if !self.tally.holds(label) {
                     break label;
                 }
             },

@@ -8,7 +8,7 @@ use super::melting::Record;
 use super::shells::{Shell, shells};
 use crate::ensemble::regrowth::Core;
 use crate::ensemble::target::Target;
-use crate::modularity::{ModularityMatrix, Volume};
+use crate::modularity::{ModularityMatrix, Total};
 use crate::partition::Partition;
 
 /// Single moves cross a barrier of fewer nats often enough.
@@ -86,14 +86,14 @@ impl Site {
         let mut order: Vec<usize> = (0..nodes.len()).collect();
         order.sort_by(|&a, &b| odds[b].total_cmp(&odds[a]));
         let (mut supports, mut is_later) = (vec![0.0; nodes.len()], vec![false; nodes.len()]);
-        let mut later_volume = Volume::default();
+        let mut later_total = Total::default();
         for (support, &node) in supports.iter_mut().zip(&order).rev() {
             let later = inner.links.row(node).filter(|&(j, _)| is_later[j]);
             let drawn: f64 =
                 later.map(|(j, weight)| field.message(odds[j], odds[node], weight)).sum();
-            let affinity = inner.null.pull(node).affinity(drawn / coupling, later_volume);
+            let affinity = inner.null.pull(node).affinity(drawn / coupling, later_total.volume());
             *support = (affinity * matrix.modularity_per_affinity()) as f32;
-            later_volume += inner.null.volume(node) * chance(odds[node]);
+            later_total.add(inner.null.volume(node), chance(odds[node]));
             is_later[node] = true;
         }
         Core {
@@ -106,7 +106,7 @@ impl Site {
     /// Its own nodes, and then the free neighbours that would often join them.
     fn with_fringe(&self, matrix: &ModularityMatrix, coupling: f64) -> Vec<usize> {
         let mut nodes: Vec<usize> = self.nodes.iter().map(|&node| node as usize).collect();
-        let volume: Volume = nodes.iter().map(|&node| matrix.null.volume(node)).sum();
+        let total: Total = nodes.iter().map(|&node| matrix.null.volume(node)).sum();
         let mut links: Vec<(usize, f64)> =
             nodes.iter().flat_map(|&i| matrix.links.row(i)).collect();
         links.extend(self.nodes.iter().chain(&self.frozen).map(|&node| (node as usize, f64::MIN)));
@@ -114,7 +114,7 @@ impl Site {
         let least = (LEAST_MEMBERSHIP * self.options).ln().max(0.5);
         for links in links.chunk_by(|a, b| a.0 == b.0) {
             let (node, weight) = (links[0].0, links.iter().map(|link| link.1).sum());
-            if coupling * matrix.null.pull(node).affinity(weight, volume) > least {
+            if coupling * matrix.null.pull(node).affinity(weight, total.volume()) > least {
                 nodes.push(node);
             }
         }
@@ -137,14 +137,14 @@ impl Field<'_> {
         let start = |node: usize| if node < members { entropy } else { -entropy };
         let mut odds: Vec<f64> = (0..matrix.node_count()).map(start).collect();
         for _ in 0..BELIEF_PASSES {
-            let shares = matrix.null.volumes().zip(&odds).map(|(own, &odds)| own * chance(odds));
-            let volume: Volume = shares.sum();
+            let chances: Vec<f64> = odds.iter().map(|&odds| chance(odds)).collect();
+            let total = matrix.null.weighted_volume(&chances);
             for node in 0..odds.len() {
                 let links = matrix.links.row(node);
                 let drawn: f64 = links.map(|(j, w)| self.message(odds[j], odds[node], w)).sum();
-                let others = volume - matrix.null.volume(node) * chance(odds[node]);
-                odds[node] =
-                    drawn - self.coupling * matrix.null.pull(node).expected(others) - entropy;
+                let own = chances[node] * matrix.null.entry(node, node);
+                let expected = matrix.null.pull(node).expected(total.volume()) - own;
+                odds[node] = drawn - self.coupling * expected - entropy;
             }
         }
         odds
@@ -153,7 +153,7 @@ impl Field<'_> {
     /// What a neighbour adds to a node's log odds. Its own odds count without the part that it owes
     /// to that node, since a leaf follows its neighbour anywhere, and so holds it nowhere.
     fn message(&self, neighbour: f64, own: f64, weight: f64) -> f64 {
-        let bond = (self.coupling * weight).min(30.0).exp_m1();
+        let bond = (self.coupling * weight).clamp(-30.0, 30.0).exp_m1();
         let independent = chance(neighbour - (chance(own) * bond).ln_1p());
         ((1.0 + independent * bond) / (1.0 + (1.0 - independent) * bond / self.options)).ln()
     }

@@ -3,7 +3,7 @@
 use super::nesting::nested_sets;
 use crate::ensemble::math::lerp;
 use crate::ensemble::target::{COLDEST, Target};
-use crate::modularity::Volume;
+use crate::modularity::{Total, Volume};
 use crate::random::stream;
 
 /// The ladder reaches down to where at most this share of all entropy is left to freeze.
@@ -23,24 +23,24 @@ impl Gaps {
     pub(super) fn new(target: &Target) -> Self {
         let (matrix, best) = (&target.matrix, &target.best.partition);
         let labels = best.labels();
-        let mut volumes =
-            matrix.null.community_volumes(labels.iter().copied(), best.community_count());
+        let volumes = matrix.null.community_volumes(labels.iter().copied(), best.community_count());
         let mut is_inside = vec![false; labels.len()];
         let mut leaving = |set: &[u32]| {
             let (nodes, home) = (set.iter().map(|&node| node as usize), labels[set[0] as usize]);
             nodes.clone().for_each(|node| is_inside[node] = true);
             let rest = |node| matrix.weight_to(node, |j| labels[j] == home && !is_inside[j]);
             let links: f64 = nodes.clone().map(rest).sum();
-            let volume: Volume = nodes.clone().map(|node| matrix.null.volume(node)).sum();
+            let total: Total = nodes.clone().map(|node| matrix.null.volume(node)).sum();
             nodes.for_each(|node| is_inside[node] = false);
-            let affinity = matrix.null.pull_of(volume).affinity(links, volumes[home] - volume);
-            if links > 0.0 { affinity } else { 0.0 }
+            let pull = matrix.null.pull_of(total.volume());
+            let is_held = links > 0.0 || matrix.null.attracts();
+            if is_held { pull.affinity_at_home(links, volumes.get(home)) } else { 0.0 }
         };
         let bindings: Vec<f64> = (0..labels.len() as u32).map(|node| leaving(&[node])).collect();
         let groups = nested_sets(matrix, best, &mut stream(0, 0));
         let mut splits: Vec<f64> = groups.iter().map(|set| leaving(set)).collect();
         // A community most easily joins the lightest other one.
-        volumes.retain(|volume| volume.size() > 0.0);
+        let mut volumes: Vec<Volume> = volumes.iter().filter(|it| it.size() > 0.0).collect();
         volumes.sort_by(|a, b| a.size().total_cmp(&b.size()));
         let merges =
             volumes.iter().skip(1).map(|&own| matrix.null.pull_of(own).expected(volumes[0]));

@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use crate::modularity::{ModularityMatrix, Tally, Volume};
+use crate::modularity::{ModularityMatrix, Tally};
 use crate::optimize::Coarse;
 use crate::partition::{Partition, renumber};
 use crate::random::Random;
@@ -19,6 +19,10 @@ pub(super) fn nested_sets(
     guide: &Partition,
     random: &mut Random,
 ) -> Vec<Vec<u32>> {
+    // Negative links hold nothing together.
+    let positive = matrix.links.is_signed().then(|| matrix.links.positive().into());
+    let positive = positive.map(|links| ModularityMatrix { links, ..matrix.clone() });
+    let matrix = positive.as_ref().unwrap_or(matrix);
     let mut tally = Tally::new(matrix.node_count());
     let strengths = matrix.links.strengths();
     let mut members: Vec<Vec<u32>> = (0..strengths.len() as u32).map(|node| vec![node]).collect();
@@ -46,6 +50,21 @@ pub(super) fn nested_sets(
     }
 }
 
+/// Nested sets that each lie within a window of so many squares of the null term, window by window.
+pub(super) fn narrow_sets(
+    matrix: &ModularityMatrix,
+    guide: &Partition,
+    width: usize,
+    random: &mut Random,
+) -> Vec<Vec<u32>> {
+    let offset = random.random_range(0..width);
+    let window = |node| matrix.null.leading_square(node).map(|it| (it as usize + offset) / width);
+    let homes = guide.labels().iter().enumerate().map(|(node, label)| (label, window(node)));
+    let mut sets = nested_sets(matrix, &Partition::from_labels(homes), random);
+    sets.sort_by_key(|set| window(set[0] as usize));
+    sets
+}
+
 /// Each node that is still alone joins a cluster in its home. The weakest go first, so that leaves
 /// and branches gather around what they hang from.
 fn merge(
@@ -60,7 +79,7 @@ fn merge(
         strengths.map(|sum| sum * noise(ORDER_NOISE)).zip(0..).collect();
     order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let mut clusters: Vec<u32> = (0..homes.len() as u32).collect();
-    let mut volumes: Vec<Volume> = matrix.null.volumes().collect();
+    let mut volumes = matrix.null.volumes().clone();
     let mut is_alone = vec![true; homes.len()];
     for (_, node) in order {
         if !is_alone[node] {
@@ -71,14 +90,14 @@ fn merge(
         tally.drain(|cluster, links| {
             let cluster = cluster as usize;
             let appeal =
-                matrix.null.pull(node).affinity(links, volumes[cluster]) * noise(CHOICE_NOISE);
+                matrix.null.pull(node).affinity(links, volumes.get(cluster)) * noise(CHOICE_NOISE);
             if appeal > best.0 && homes[cluster] == homes[node] {
                 best = (appeal, cluster);
             }
         });
         if best.1 != node {
             clusters[node] = best.1 as u32;
-            volumes[best.1] += matrix.null.volume(node);
+            volumes.add(best.1, matrix.null.volume(node), 1.0);
             (is_alone[node], is_alone[best.1]) = (false, false);
         }
     }

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::cores::{Site, sites};
-use super::nesting::nested_sets;
+use super::nesting::{narrow_sets, nested_sets};
 use crate::ensemble::lanes::Blocks;
 use crate::ensemble::target::Target;
 use crate::job::Monitor;
@@ -104,13 +104,20 @@ impl<'a, 'm> Setup<'a, 'm> {
                 1 => Partition::whole(matrix.node_count()),
                 _ => maximise(matrix, Effort::Quick, None, seed, self.monitor).partition,
             };
-            let sets = nested_sets(matrix, &guide, &mut stream(seed, 1));
+            let mut random = stream(seed, 1);
+            let sets = match target.couplings.squares.all_fit() {
+                true => nested_sets(matrix, &guide, &mut random),
+                false => narrow_sets(matrix, &guide, target.couplings.squares.room, &mut random),
+            };
             Blocks::new(&matrix.links, &target.couplings, sets.iter().map(Vec::as_slice))
         };
         (0..affordable.clamp(fewest, most)).into_par_iter().with_max_len(1).map(blocks).collect()
     }
 
     pub(super) fn sites(&self, target: &Target) -> Vec<Site> {
+        if !target.couplings.squares.all_fit() {
+            return Vec::new();
+        }
         let finer = if self.is_hurried() || self.size > LARGE { &[][..] } else { &FINER };
         let optimum = |(index, &factor): (usize, &f64)| {
             let seed = derive_seed(self.seed, 2 * STREAMS + index as u64);

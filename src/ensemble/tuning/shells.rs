@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use rayon::prelude::*;
 
-use crate::modularity::{ModularityMatrix, Tally, Volume};
+use crate::modularity::{ModularityMatrix, Tally, Total};
 use crate::partition::{Partition, root};
 
 /// Nodes that freeze together, on their own or around a denser shell.
@@ -40,7 +40,7 @@ struct Layer {
 /// A connected part of what has been put back.
 #[derive(Default)]
 struct Part {
-    volume: Volume,
+    total: Total,
     layers: BinaryHeap<Layer>,
 }
 
@@ -67,7 +67,8 @@ pub(super) fn shells(matrix: &ModularityMatrix, partition: &Partition) -> Vec<Sh
 
 /// The nodes from the last that is peeled off to the first.
 fn peeled(matrix: &ModularityMatrix) -> Vec<u32> {
-    let mut strengths = matrix.links.strengths();
+    let sum = |node: usize| matrix.weight_to(node, |_| true);
+    let mut strengths: Vec<f64> = (0..matrix.node_count()).map(sum).collect();
     // Numbers that are not negative are ordered as their bits are.
     let entry = |strength: f64, node: usize| Reverse((strength.max(0.0).to_bits(), node as u32));
     let mut queue: BinaryHeap<_> = (0..strengths.len()).map(|i| entry(strengths[i], i)).collect();
@@ -100,13 +101,15 @@ fn layers(matrix: &ModularityMatrix, order: &[u32]) -> Vec<Layer> {
             }
         }
         let mut step = Step { turn, affinity: 0.0, choices: 0.0 };
-        let mut part = Part { volume: matrix.null.volume(node as usize), ..Part::default() };
+        let mut part = Part::default();
+        part.total.add(matrix.null.volume(node as usize), 1.0);
         parents[node as usize] = node;
         tally.drain(|root, links| {
             let mut other = std::mem::take(&mut parts[root as usize]);
-            step.affinity += matrix.null.pull_of(part.volume).affinity(links, other.volume);
+            step.affinity +=
+                matrix.null.pull_of(part.total.volume()).affinity(links, other.total.volume());
             step.choices += 1.0;
-            part.volume += other.volume;
+            part.total.add(other.total.volume(), 1.0);
             part.layers.append(&mut other.layers);
             parents[root as usize] = node;
         });

@@ -58,6 +58,7 @@ impl<'s, 'a> Divider<'s, 'a> {
     pub(super) fn propose_two_sides(&self, part: &Part) -> Result<Option<Proposal>> {
         self.track(part, || {
             let grouped = components(part).map(|found| two_groups(&part.matrix, &found));
+            let grouped = grouped.filter(|split| split.gain >= 0.0);
             let candidates = self.by_eigenvector(part)?.into_iter().chain(grouped);
             Ok(candidates.max_by(|a, b| a.gain.total_cmp(&b.gain)))
         })
@@ -90,7 +91,8 @@ impl<'s, 'a> Divider<'s, 'a> {
     fn singletons(&self, part: &Part) -> Option<Proposal> {
         let (matrix, count) = (&part.matrix, part.len());
         let repels = |(i, j, weight): (usize, usize, f64)| matrix.link_entry(i, j, weight) <= 0.0;
-        let is_exact = self.settings.restriction == Restriction::RowSumCorrected;
+        let is_exact =
+            self.settings.restriction == Restriction::RowSumCorrected && !matrix.null.attracts();
         if !(is_exact && count > 2 && matrix.links.pairs().all(repels)) {
             return None;
         }
@@ -146,14 +148,16 @@ impl<'s, 'a> Divider<'s, 'a> {
     }
 }
 
-/// Separating components never lowers Q.
+/// Separating components lowers Q only if the null term attracts.
 fn components(part: &Part) -> Option<Proposal> {
     if part.is_component {
         return None;
     }
     let sides = part.matrix.links.components(|_, _| true);
     let count = *sides.iter().max()? as usize + 1;
-    (count > 1).then(|| Proposal::new(SplitRule::Components, &part.matrix, sides, count))
+    let split =
+        (count > 1).then(|| Proposal::new(SplitRule::Components, &part.matrix, sides, count));
+    split.filter(|split| split.gain >= 0.0)
 }
 
 /// Deals the components, largest first, into two groups of about equal volume.
@@ -161,12 +165,12 @@ fn two_groups(matrix: &ModularityMatrix, components: &Proposal) -> Proposal {
     let sides = components.sides.iter().map(|&side| side as usize);
     let volumes = matrix.null.community_volumes(sides, components.count);
     let mut order: Vec<usize> = (0..components.count).collect();
-    order.sort_by(|&a, &b| f64::total_cmp(&volumes[b].size(), &volumes[a].size()));
+    order.sort_by(|&a, &b| f64::total_cmp(&volumes.get(b).size(), &volumes.get(a).size()));
     // The count of components breaks ties, so that neither group stays empty.
     let (mut loads, mut groups) = ([(0.0, 0); 2], vec![0; components.count]);
     for component in order {
         let group = usize::from(loads[1] < loads[0]);
-        loads[group] = (loads[group].0 + volumes[component].size(), loads[group].1 + 1);
+        loads[group] = (loads[group].0 + volumes.get(component).size(), loads[group].1 + 1);
         groups[component] = group as u32;
     }
     let sides = components.sides.iter().map(|&component| groups[component as usize]).collect();

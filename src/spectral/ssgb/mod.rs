@@ -42,7 +42,7 @@ pub enum Restriction {
 /// eigenvector, and then each side in turn, for as long as Q rises.
 ///
 /// A part that is not connected is first split into its components, so every community is
-/// connected. A part stays whole if its matrix has no positive eigenvalue, or the split would not
+/// connected, unless [negative edges](crate::SignedModularity) make that lower Q. A part stays whole if its matrix has no positive eigenvalue, or the split would not
 /// raise Q. Signs and ties are read as by [`Bisection`](super::Bisection).
 ///
 /// Each level of the tree costs about as much as one bisection, and memory is linear. Separate
@@ -127,7 +127,7 @@ impl<'a> Ssgb<'a> {
                 Some(limit) => split_best_first(&divider, root, limit),
                 None => split_all(&divider, root),
             };
-            log.into_tree(&matrix, self.job.monitor.is_cancelled())
+            log.into_tree(&matrix, &self.job)
         })
     }
 }

@@ -52,11 +52,10 @@ impl<'m> TwoSides<'m> {
     fn gain(&self, node: usize) -> f64 {
         let own = self.assignment.labels()[node];
         let [home, away] = [own, 1 - own].map(|side| self.links[node][side as usize & 1]);
-        let (pull, rest) =
-            (self.matrix.null.pull(node), self.assignment.volume_around(self.matrix, node));
-        let staying = pull.affinity(home, rest);
+        let (pull, volume) = (self.matrix.null.pull(node), self.assignment.volume(own));
+        let staying = pull.affinity_at_home(home, volume);
         let leaving = pull.affinity(away, self.assignment.volume(1 - own));
-        leaving - staying - NEGLIGIBLE_GAIN * (home + away + pull.bound(rest))
+        leaving - staying - NEGLIGIBLE_GAIN * (home.abs() + away.abs() + pull.bound(volume))
     }
 
     fn flip(&mut self, node: usize) {

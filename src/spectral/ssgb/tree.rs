@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::divider::Proposal;
 use super::part::Part;
 use crate::error::{Error, Result};
+use crate::job::Job;
 use crate::modularity::ModularityMatrix;
 use crate::partition::{Partition, ScoredPartition};
 
@@ -22,6 +23,8 @@ pub struct SplitTree {
     pub order: Vec<usize>,
     /// Whether the progress callback stopped the work, so that further splits may exist.
     pub cancelled: bool,
+    /// The seed.
+    pub seed: u64,
 }
 
 /// One part's division into sides. [`SplitTree::sides`] gives their nodes.
@@ -119,7 +122,7 @@ impl Log {
         self.failures.extend(other.failures);
     }
 
-    pub(super) fn into_tree(self, matrix: &ModularityMatrix, cancelled: bool) -> Result<SplitTree> {
+    pub(super) fn into_tree(self, matrix: &ModularityMatrix, job: &Job) -> Result<SplitTree> {
         if let Some((_, error)) = self.failures.into_iter().min_by_key(|&(start, _)| start) {
             return Err(error);
         }
@@ -129,7 +132,8 @@ impl Log {
             nodes.iter().for_each(|&node| labels[node] = start as u32);
         }
         let best = matrix.scored(Partition::from_indices(labels));
-        Ok(SplitTree { best, splits: link(self.splits), order, cancelled })
+        let (cancelled, seed) = (job.monitor.is_cancelled(), job.seed);
+        Ok(SplitTree { best, splits: link(self.splits), order, cancelled, seed })
     }
 }
 
