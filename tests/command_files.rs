@@ -113,6 +113,19 @@ fn two_outputs_need_two_names() {
 }
 
 #[test]
+fn figures_replace_only_earlier_figures() {
+    let folder = Folder::new();
+    folder.run("analyze --figures a && analyze --figures a --report r.html", 0);
+    assert!(folder.read("a/network.svg").starts_with("<svg"));
+    assert!(folder.read("r.html").contains("<h1>edges.csv</h1>"));
+    folder.write("a/network.svg", "<svg>my own</svg>");
+    folder.assert_keeps("a/network.svg", "analyze --figures a", "--overwrite");
+    folder.run("rm a/entropy.svg a/matrix.svg", 0);
+    folder.run("tm sample edges.csv --sweeps 50 --no-frequencies --figures a", 0);
+    folder.run("test -s a/entropy.svg && test ! -e a/matrix.svg", 0);
+}
+
+#[test]
 fn a_report_on_standard_output_adds_to_a_log() {
     let folder = Folder::new();
     folder.write("log", "yesterday\n");

@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use thermodularity::analysis::{Analysis, Analyzer};
-use thermodularity::report::{self, Chart, Quantity, Svg};
-use thermodularity::{Error, Graph, NgModularity, RnModularity, Sampler, generate};
+use thermodularity::report::{self, Chart, Figures, Quantity, Report, Svg};
+use thermodularity::{Error, Graph, NgModularity, Partition, RnModularity, Sampler, generate};
 
 const MARKUP: &str = "\"><script>&\u{1}";
+const DATA: &str = "<div id=\"data\" hidden>";
 const ESCAPED: &str = "&quot;&gt;&lt;script&gt;&amp;\u{fffd}";
 
 /// Two cliques of five, whose members alternate. The first has an awkward name.
@@ -43,6 +44,25 @@ fn images(picture: &str) -> Vec<Vec<Vec<[u8; 4]>>> {
     between(picture, "base64,", "\"").into_iter().map(decode).collect()
 }
 
+/// What the page's script gets.
+fn data(page: &str) -> serde_json::Value {
+    let packed = BASE64_STANDARD.decode(between(page, DATA, "<")[0]).unwrap();
+    serde_json::from_reader(flate2::read::GzDecoder::new(&packed[..])).unwrap()
+}
+
+fn figure(analysis: &Analysis, name: &str) -> String {
+    Report::new(analysis).figures().unwrap().get(name).unwrap().to_string()
+}
+
+/// The shape of each node in a drawing of the network.
+fn shapes(drawing: &str) -> Vec<&str> {
+    between(drawing, "<g data-node=", "</g>")
+}
+
+fn attribute<'a>(element: &'a str, name: &str) -> &'a str {
+    element.split(&format!(" {name}=\"")).nth(1).unwrap().split('"').next().unwrap()
+}
+
 fn points(list: &str) -> Vec<[f64; 2]> {
     let point =
         |text: &str| <[&str; 2]>::from(text.split_once(',').unwrap()).map(|it| it.parse().unwrap());
@@ -51,7 +71,8 @@ fn points(list: &str) -> Vec<[f64; 2]> {
 
 #[track_caller]
 fn assert_all_finite(page: &str) {
-    let without_images = between(page, "base64,", "\"")
+    let without_images = [between(page, "base64,", "\""), between(page, DATA, "<")]
+        .concat()
         .into_iter()
         .fold(page.to_string(), |page, code| page.replace(code, ""));
     let mut words = without_images.split(|c: char| !c.is_ascii_alphabetic());
@@ -154,24 +175,27 @@ fn users_text_stays_text() {
         report::curves(Quantity::Entropy, &[(MARKUP, graph, ensemble)]).unwrap(),
         report::heat_maps(graph, ensemble, &[1.0], Some(&annotations)).unwrap(),
     ];
-    let page = report::html(&CLIQUES, Some(&annotations)).unwrap().replacen("<script>", "", 1);
-    for text in pictures.iter().map(Svg::to_string).chain([page]) {
+    let report = Report::new(&CLIQUES).name(MARKUP).annotations(&annotations);
+    let page = report.html().unwrap().replacen("<script type", "", 1);
+    let tree = report.figures().unwrap().get("node-tree").unwrap().to_string();
+    for text in pictures.iter().map(Svg::to_string).chain([page, tree]) {
         assert!(text.contains(ESCAPED) && !text.contains("<script") && !text.contains('\u{1}'));
     }
 }
 
 #[test]
 fn the_page_leads_with_the_verdict_and_needs_nothing_else() {
-    let page = report::html(&CLIQUES, None).unwrap();
-    let head = between(&page, "<body>", "<section")[0];
+    let page = Report::new(&CLIQUES).name("two cliques").html().unwrap();
+    let head = between(&page, "<header", "</header>")[0];
+    assert!(
+        ["two cliques", "Yes: 2 communities", "random", "0.05"].iter().all(|it| head.contains(it))
+    );
+    assert_eq!(head.matches("Q = ").count(), 2, "its own, and that of the null networks");
     assert!(head.contains(CLIQUES.verdict.meaning()) && head.contains(&CLIQUES.evidence[0]));
     assert!(CLIQUES.settling.settled && page.contains(">settled</span>"));
     let links = between(&page, "href=\"", "\"");
     assert!(links.iter().all(|link| link.starts_with('#') || link.starts_with("data:")));
     assert!(!page.contains("src=") && !page.contains("url("));
-    let rows =
-        between(&page, "<tbody>", "</tbody>").into_iter().map(|body| body.matches("<tr>").count());
-    assert!(rows.eq([2, 10, CLIQUES.ensemble.temperatures.len()]));
 }
 
 #[test]
@@ -205,29 +229,146 @@ fn a_cancelled_analysis_says_so() {
     });
     let stop = |_| if is_sampled.load(Relaxed) { Break(()) } else { Continue(()) };
     let page = report::html(&analyzer.progress(stop).run().unwrap(), None).unwrap();
-    assert!(page.contains("<h1>undecided</h1>") && page.contains("cancelled"));
+    assert!(page.contains(">undecided</span>") && page.contains("cancelled"));
     assert_all_finite(&page);
 }
 
 #[test]
 fn a_large_network_is_shown_in_part_and_says_so() {
     let graph = generate::cliques(&[4; 1000]).unwrap().graph;
-    let graph = graph.with_names((0..4000).map(|node| format!("{node:&<2000}"))).unwrap();
-    let page = report::html(&brief(graph, 16).nulls(1).run().unwrap(), None).unwrap();
-    assert!(page.len() < 10_000_000, "{} bytes", page.len());
-    assert_eq!(images(&page)[0].len(), 600);
-    assert!(page.contains("600 of the 4,000 nodes") && page.contains("Only 3,000 of 4,000"));
+    let graph = graph.with_names((0..4000).map(|node| format!("{node:&>2000}"))).unwrap();
+    let page = report::html(&brief(graph.clone(), 16).nulls(1).run().unwrap(), None).unwrap();
+    assert!(page.len() < 3_000_000, "{} bytes", page.len());
+    let words = page
+        .split("</text>")
+        .map(|it| it.rsplit('>').next().unwrap())
+        .collect::<Vec<_>>()
+        .join(" ");
+    assert!(words.contains("of 4,000 nodes are shown") && words.contains("400 largest of 1,000"));
+    assert_eq!(data(&page)["names"], serde_json::Value::from_iter(graph.names()));
 }
 
 #[test]
 fn only_a_robust_page_presents_communities_as_real() {
-    let page = |graph: Graph| report::html(&brief(graph, 300).run().unwrap(), None).unwrap();
-    let club = page(generate::karate_club());
-    assert!(club.contains("Their borders") && club.contains(">solid</span>"));
-    assert!(!club.contains("not shown to be real"));
+    const WARNING: &str = "shown to be real";
+    let club = report::html(&brief(generate::karate_club(), 300).run().unwrap(), None).unwrap();
+    assert!(club.contains("Is each border real?") && club.contains(">solid</span>"));
+    assert!(!club.contains(WARNING));
     for noise in [generate::grid(6, 6).unwrap(), generate::erdos_renyi(40, 60, 1).unwrap()] {
-        let page = page(noise);
-        assert!(page.contains("not shown to be real") && page.contains("none found"));
-        assert!(!page.contains("Their borders") && !page.contains(">solid</span>"));
+        let analysis = brief(noise, 300).run().unwrap();
+        let page = report::html(&analysis, None).unwrap();
+        for id in ["answer", "communities", "nodes", "nesting", "melting"] {
+            assert!(
+                between(&page, &format!("id=\"{id}\""), "<figure")[0].contains(WARNING),
+                "{id}"
+            );
+        }
+        assert!(!page.contains("Is each border real?") && !page.contains(">solid</span>"));
+        for name in ["network", "tree", "matrix", "cohesion"] {
+            assert!(figure(&analysis, name).contains(WARNING), "{name}");
+        }
     }
+}
+
+#[test]
+fn each_community_is_drawn_in_a_colour_and_a_place_of_its_own() {
+    let planted = generate::planted(30, 12, 1500, 0.9, 1).unwrap();
+    let analysis = brief(planted.graph, 50).run().unwrap();
+    assert_eq!(analysis.distinct.partition.community_count(), 30);
+    let drawing = figure(&analysis, "network");
+    let (shapes, labels) = (shapes(&drawing), analysis.distinct.partition.labels());
+    let colours = shapes.iter().map(|shape| attribute(shape, "fill"));
+    assert_eq!(Partition::from_labels(colours), analysis.distinct.partition);
+
+    let centre = |shape| ["cx", "cy"].map(|axis| attribute(shape, axis).parse::<f64>().unwrap());
+    let centres: Vec<[f64; 2]> = shapes.into_iter().map(centre).collect();
+    let is_among_its_own = |&node: &usize| {
+        let [x, y] = centres[node];
+        let gap = |other: usize| (centres[other][0] - x).hypot(centres[other][1] - y);
+        let others = (0..centres.len()).filter(|&other| other != node);
+        labels[others.min_by(|&a, &b| gap(a).total_cmp(&gap(b))).unwrap()] == labels[node]
+    };
+    assert!((0..360).filter(is_among_its_own).count() > 340);
+}
+
+#[test]
+fn shared_nodes_are_marked_and_their_tags_agree_with_their_figures() {
+    let analysis = brief(generate::karate_club(), 600).run().unwrap();
+    let shared: Vec<bool> = analysis.distinct_nodes.iter().map(|node| node.overlapping).collect();
+    assert!(shared.contains(&true));
+    let drawing = figure(&analysis, "network");
+    assert!(shapes(&drawing).iter().map(|shape| shape.contains("<path")).eq(shared));
+
+    let data = data(&report::html(&analysis, None).unwrap());
+    for (view, node) in (0..2).flat_map(|view| (0..34).map(move |node| (view, node))) {
+        let field = |name: &str| &data["views"][view][name][node];
+        let [own, elsewhere] = ["own", "elsewhere"].map(|name| field(name).as_i64().unwrap_or(0));
+        assert_eq!(field("standing") == "leaning", elsewhere > own);
+        assert!(field("standing") != "firm" || own >= 80);
+        assert!(field("standing") != "loose" || own < 80);
+    }
+}
+
+#[test]
+fn a_fragile_cohesion_is_not_rounded_up_to_a_solid_one() {
+    let mut analysis = CLIQUES.clone();
+    for (community, cohesion) in analysis.distinct_communities.iter_mut().zip([0.7996, 0.8004]) {
+        (community.cohesion, community.solid) = (cohesion, cohesion >= 0.8);
+    }
+    let page = report::html(&analysis, None).unwrap();
+    let rows = between(&page, "<tr data-group", "</tr>");
+    assert!(rows[0].contains(">0.79<") && rows[0].contains(">fragile<"));
+    assert!(rows[1].contains(">0.80<") && rows[1].contains(">solid<"));
+}
+
+#[test]
+fn a_community_shows_the_labels_that_tie_and_the_share_without_one() {
+    let label = |node| ["a", "c", "a", "c", "b", "c", "b", "d"].get(node).map(ToString::to_string);
+    let labels: Vec<Option<String>> = (0..10).map(label).collect();
+    let page = report::html(&CLIQUES, Some(&labels)).unwrap();
+    let words = |row: &&str| between(&format!("{row}<"), ">", "<").concat();
+    let rows: Vec<String> = between(&page, "<tr data-group", "</tr>").iter().map(words).collect();
+    assert!(rows[0].ends_with("a and b tie at 40% each; 20% unlabelled"), "{}", rows[0]);
+    assert!(rows[1].ends_with("c 60%; 20% unlabelled"), "{}", rows[1]);
+}
+
+#[test]
+fn the_matrix_keeps_the_hubs_of_a_large_network() {
+    let analysis = brief(generate::scale_free(7, 4, 0.8, 1).unwrap().graph, 16).run().unwrap();
+    let page = report::html(&analysis, None).unwrap();
+    let rows: Vec<usize> = serde_json::from_str(attribute(&page, "data-rows")).unwrap();
+    let (mut hubs, degrees) =
+        (Vec::from_iter(0..analysis.graph.node_count()), analysis.graph.degrees());
+    hubs.sort_by(|&a, &b| degrees[b].total_cmp(&degrees[a]));
+    assert!(2 * rows.len() < hubs.len() && hubs[..20].iter().all(|hub| rows.contains(hub)));
+}
+
+#[test]
+fn figures_stand_alone_under_known_names_and_are_those_of_the_page() {
+    let analysis = brief(generate::karate_club(), 300).run().unwrap();
+    let (report, graph) = (Report::new(&analysis), &analysis.graph);
+    let (figures, page) = (report.figures().unwrap(), report.html().unwrap());
+    let mut shown = between(&page, "<figure data-name=\"", "\"");
+    let mut names: Vec<&str> = figures.iter().map(|figure| figure.0).collect();
+    shown.sort_unstable();
+    names.sort_unstable();
+    assert_eq!(shown, names);
+
+    let of_run = Figures::of_ensemble(graph, &analysis.ensemble).unwrap();
+    assert!(of_run.iter().map(|figure| figure.0).eq(Figures::names_for_ensembles()));
+    for (name, picture) in figures.iter().chain(of_run.iter()) {
+        let text = picture.to_string();
+        assert!(Figures::names_for_analyses().any(|known| known == name), "{name}");
+        assert!(Svg::is_own(&text) && text.contains("xmlns=") && !text.contains("data-frame=\"1"));
+    }
+}
+
+#[test]
+fn a_page_is_the_same_on_any_number_of_threads() {
+    let analysis = brief(generate::planted(6, 20, 500, 0.8, 1).unwrap().graph, 50).run().unwrap();
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| report::html(&analysis, None).unwrap())
+    });
+    assert!(one == three);
 }

@@ -53,6 +53,12 @@ impl Community {
         }
     }
 
+    /// The cohesion to two decimals, but never rounded up to that of a solid community.
+    pub fn rounded_cohesion(&self) -> f64 {
+        let rounded = (100.0 * self.cohesion).round() / 100.0;
+        if self.cohesion < SOLID { rounded.min(SOLID - 0.01) } else { rounded }
+    }
+
     fn new(
         size: usize,
         cohesion: Estimate,

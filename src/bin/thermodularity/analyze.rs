@@ -1,6 +1,6 @@
 //! `thermodularity analyze`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
@@ -9,8 +9,9 @@ use thermodularity::analysis::{
     Analysis, Analyzer, Community, Grouping, Hierarchy, Node, Table, overlapping,
 };
 use thermodularity::borders::Border;
-use thermodularity::{Sampler, io, report};
+use thermodularity::{Sampler, io};
 
+use crate::figures::Page;
 use crate::files::{Files, all_written};
 use crate::input::LabelOptions;
 use crate::options::Options;
@@ -25,13 +26,8 @@ pub struct Analyze {
     #[command(flatten)]
     options: Options,
 
-    /// Write a page with the verdict, plots and tables, which needs no network connection
-    #[arg(long, value_name = "FILE.html")]
-    report: Option<PathBuf>,
-
-    /// Colour the report by labels: a file with a node and a label on each line, or a node attribute
-    #[arg(long, value_name = "FILE", requires = "report")]
-    annotations: Option<PathBuf>,
+    #[command(flatten)]
+    page: Page,
 
     /// Write the communities, borders, nodes, hierarchy and curves as CSV files into this folder
     #[arg(long, value_name = "FOLDER")]
@@ -74,9 +70,7 @@ pub struct Analyze {
 impl Analyze {
     pub fn run(&self) -> Result<()> {
         let mut session = Session::open(&self.options, self.files()?)?;
-        let annotations =
-            self.annotations.as_ref().map(|it| self.labels.labels(&session.loaded, it));
-        let annotations = annotations.transpose()?.map(|labels| labels.values);
+        let annotations = self.page.annotations(&self.labels, &session.loaded)?;
         let given = self.null_networks.as_ref().map(|it| session.loaded.counterparts(it));
         let given = given.transpose()?;
         let watcher = progress::watch()?;
@@ -105,9 +99,11 @@ impl Analyze {
             ));
         }
         let mut outcomes = vec![session.print(|| fields(&analysis), || summary::text(&analysis))];
-        outcomes.extend(
-            self.report.iter().map(|path| write_report(path, &analysis, annotations.as_deref())),
-        );
+        outcomes.push(self.page.write(
+            &analysis,
+            self.options.input.path(),
+            annotations.as_deref(),
+        ));
         for (table, path) in self.table_paths() {
             let outcome = io::write_atomically(path, |file| analysis.write_csv(table, file));
             outcomes.push(outcome.map_err(Into::into));
@@ -123,8 +119,7 @@ impl Analyze {
     }
 
     fn files(&self) -> Result<Files> {
-        let mut files = self.save.files()?.reads(&self.annotations).reads(&self.null_networks);
-        files = self.report.iter().fold(files, |files, path| files.writes(path, is_report));
+        let mut files = self.page.add_to(self.save.files()?.reads(&self.null_networks));
         files = self.tables.as_deref().into_iter().fold(files, Files::makes);
         for (table, path) in self.table_paths() {
             files = files.writes(path, move |start| is_table(table, start));
@@ -137,19 +132,6 @@ impl Analyze {
             Table::ALL.iter().map(|&table| (table, folder.join(table.file_name())))
         })
     }
-}
-
-fn write_report(
-    path: &Path,
-    analysis: &Analysis,
-    annotations: Option<&[Option<String>]>,
-) -> Result<()> {
-    let page = report::html(analysis, annotations)?;
-    Ok(io::write_atomically(path, |file| file.write_all(page.as_bytes()))?)
-}
-
-fn is_report(start: &str) -> bool {
-    start.starts_with("<!DOCTYPE html><html") && start.contains("<title>Community structure: ")
 }
 
 /// Whether a file has just a table's headings, quoted as we do. Version 0.1.0 did not write the

@@ -18,7 +18,8 @@ use crate::{Result, output, progress};
 const LISTED_BORDERS: usize = 15;
 const KEY: &str = "\
 \"If mixed\" is the links that the two would have as one group. Blur is 0 at a clean step, and 1 where
-they shade into each other. A sharp border beats chance (p), and its blur is within the limit.";
+they shade into each other. A sharp border has its blur within the limit, and p of at most 0.05,
+which is how likely one group is to have a division as good.";
 
 #[derive(Args)]
 pub struct Borders {

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod borders;
+mod figures;
 mod files;
 mod generate;
 mod input;

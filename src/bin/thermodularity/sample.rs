@@ -5,8 +5,10 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use thermodularity::ensemble::{Averages, Estimate, Moves, Stop};
+use thermodularity::report::Figures;
 use thermodularity::{Ensemble, Graph, Sampler};
 
+use crate::figures::FigureFolder;
 use crate::files::all_written;
 use crate::options::{Options, duration};
 use crate::output::{self, number};
@@ -33,6 +35,9 @@ pub struct Sample {
     /// The moves to make
     #[arg(long, default_value = "all")]
     moves: MoveSet,
+
+    #[command(flatten)]
+    figures: FigureFolder,
 
     #[command(flatten)]
     save: Save,
@@ -68,7 +73,8 @@ enum MoveSet {
 
 impl Sample {
     pub fn run(&self) -> Result<()> {
-        let mut session = Session::open(&self.options, self.save.files()?)?;
+        let files = self.figures.add_to(self.save.files()?, Figures::names_for_ensembles());
+        let mut session = Session::open(&self.options, files)?;
         let watcher = progress::watch()?;
         let moves = match self.moves {
             MoveSet::All => Moves::All,
@@ -90,6 +96,7 @@ impl Sample {
         let graph = session.graph();
         all_written([
             self.save.write(&session.loaded, &ensemble.best.partition, &[]),
+            self.figures.write(|| Figures::of_ensemble(graph, &ensemble)),
             session.print(|| fields(graph, &ensemble), || text(graph, &ensemble)),
         ])
     }
@@ -157,12 +164,13 @@ fn text(graph: &Graph, ensemble: &Ensemble) -> String {
     };
     let headings = ["T", "m·T", "⟨Q⟩", "C", "entropy", "communities", "size", "λ₂", ""];
     let table = output::table(&headings, ensemble.temperatures.iter().map(row));
-    format!("{table}\n{}{}", summary(graph, ensemble), convergence(ensemble))
+    let best = output::headline("Best partition", &ensemble.best);
+    format!("{table}\n{best}{}{}", transitions(graph, ensemble), convergence(ensemble))
 }
 
-/// The best partition and the transitions, in a few lines.
-pub fn summary(graph: &Graph, ensemble: &Ensemble) -> String {
-    let mut text = output::headline("Best partition", &ensemble.best);
+/// A line for each peak of the heat capacity.
+pub fn transitions(graph: &Graph, ensemble: &Ensemble) -> String {
+    let mut text = String::new();
     for (rank, peak) in ensemble.peaks.iter().enumerate().take(5) {
         let Estimate { value, error } = peak.temperature;
         text += &format!(

@@ -23,32 +23,46 @@ pub fn text(analysis: &Analysis) -> String {
     } else {
         if analysis.distinct.partition.community_count() > 1 {
             let borders = borders::table("them", &analysis.borders, |label| label.to_string());
-            parts.extend([communities(analysis), borders, shared_nodes(analysis)]);
+            parts.extend([communities(analysis), shared_nodes(analysis), borders]);
         }
-        let headline = output::headline("Consensus, real or not", &analysis.consensus);
-        parts.push(headline + "--communities-from consensus lists them.\n");
+        parts.push(format!(
+            "Consensus, real or not: divisions with a high Q agree on {}.\n\
+             --communities-from consensus lists them.\n",
+            counted(analysis.consensus.partition.community_count(), "group"),
+        ));
     }
-    let pruning = analysis.pruned.as_ref().map_or(String::new(), |pruned| {
-        format!("Sampled without {} leaves:\n", pruned.leaf_count())
-    });
-    let summary = sample::summary(analysis.sampled_graph(), &analysis.ensemble);
-    parts.extend([levels(analysis), pruning + &summary + &settling(analysis)]);
+    parts.extend([hierarchy(analysis), melting(analysis), settling(analysis)]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
 }
 
-fn settling(analysis: &Analysis) -> String {
-    let Settling { settled, membership_error, cohesion_error, .. } = analysis.settling;
-    let curves = match (analysis.ensemble.converged, analysis.ensemble.diagnostics.stop) {
+fn melting(analysis: &Analysis) -> String {
+    let pruning = analysis.pruned.as_ref().map_or(String::new(), |pruned| {
+        format!("It was sampled without {} leaves.\n", pruned.leaf_count())
+    });
+    let roughness = match (analysis.ensemble.converged, analysis.ensemble.diagnostics.stop) {
         (true, _) => "",
         (_, Stop::Converged) => "Melting points are rough; --converge-curves sharpens them.\n",
         _ => "Melting points are rough.\n",
     };
-    let state = format!(
-        "{}, with memberships to ± {membership_error:.3} and cohesions to ± {cohesion_error:.3},",
-        if settled { "Settled" } else { "Not settled" },
-    );
-    curves.to_string() + &sample::closing_line(&analysis.ensemble, &state, settled)
+    format!(
+        "Good divisions were drawn at the temperature m·T = {}, where m is the number of links. The\n\
+         higher it is, the poorer the divisions that count. Most structure melts at the transition.\n\
+         {pruning}{}{roughness}",
+        number(analysis.sampled_graph().edge_count() as f64 * analysis.temperature),
+        sample::transitions(analysis.sampled_graph(), &analysis.ensemble),
+    )
+}
+
+fn settling(analysis: &Analysis) -> String {
+    let Settling { settled, membership_error, cohesion_error, .. } = analysis.settling;
+    let state = if settled { "Settled" } else { "Not settled" };
+    format!(
+        "{}Ladders are independent runs. They agree on how often a node is with its group to ± {:.1}%,\n\
+         and on cohesions to ± {cohesion_error:.3}.\n",
+        sample::closing_line(&analysis.ensemble, state, settled),
+        100.0 * membership_error,
+    )
 }
 
 fn verdict(analysis: &Analysis) -> String {
@@ -73,7 +87,7 @@ fn communities(analysis: &Analysis) -> String {
             label.to_string(),
             community.size.to_string(),
             if community.size > 1 {
-                format!("{:.2} ± {:.2}", community.cohesion, community.cohesion_error)
+                format!("{:.2} ± {:.2}", community.rounded_cohesion(), community.cohesion_error)
             } else {
                 "–".into()
             },
@@ -86,14 +100,14 @@ fn communities(analysis: &Analysis) -> String {
     let table = output::table(&headings, labels.iter().take(LISTED_COMMUNITIES).map(row));
     let title = match analysis.communities_from {
         Grouping::Distinct => "Distinct communities",
-        _ => "Consensus",
+        _ => "Consensus, the groups that divisions with a high Q agree on",
     };
-    let headline = output::headline(title, shown.partition);
     let rest = remainder(labels.len(), LISTED_COMMUNITIES, THE_REST);
+    let cohesive = if analysis.verdict == Verdict::Robust { "solid" } else { "unproven" };
     format!(
-        "{headline}\n{table}{rest}\nCohesion is how well good partitions respect a community, from 0 to 1, at \
-         the temperature m·T = {}.\n",
-        number(edges * analysis.temperature)
+        "{title}:\n\n{table}{rest}\n\
+         Cohesion is how well good divisions keep to a group, from 0 to 1. From 0.80 it is {cohesive}, and\n\
+         below that fragile. It melts at the temperature at which its cohesion falls through 0.5.\n"
     )
 }
 
@@ -105,22 +119,34 @@ fn shared_nodes(analysis: &Analysis) -> String {
     }
     let row = |&node: &usize| {
         let memberships = nodes[node].memberships.iter().take(LISTED_MEMBERSHIPS);
-        let shares = memberships.map(|it| format!("{:.2} with {}", it.frequency, it.community));
-        vec![output::members(&analysis.graph, &[node]), shares.collect::<Vec<_>>().join(", ")]
+        let shares =
+            memberships.map(|it| format!("{:.0}% with {}", 100.0 * it.frequency, it.community));
+        let name = output::members(&analysis.graph, &[node]);
+        vec![name, nodes[node].community.to_string(), shares.collect::<Vec<_>>().join(", ")]
     };
-    let table = output::table(&["node", ""], shared.iter().take(LISTED_NODES).map(row));
+    let table =
+        output::table(&["node", "community", ""], shared.iter().take(LISTED_NODES).map(row));
     let rest = remainder(shared.len(), LISTED_NODES, THE_REST);
-    format!("Overlapping nodes, and how often they sit with each community:\n\n{table}{rest}")
+    format!(
+        "Overlapping nodes, and how often good divisions put them with each community. Each is with\n\
+         another at least a third as often as with its own:\n\n{table}{rest}"
+    )
 }
 
-fn levels(analysis: &Analysis) -> String {
+fn hierarchy(analysis: &Analysis) -> String {
     let row = |frequency: f64| {
         let sizes = analysis.hierarchy.cut(frequency).sizes();
         let lone = sizes.iter().filter(|&&size| size == 1).count();
         let largest = sizes.iter().copied().max().unwrap_or(0);
         let counts = [sizes.len() - lone, largest, lone].map(|count| count.to_string());
-        [frequency.to_string()].into_iter().chain(counts).collect()
+        [format!("{:.0}%", 100.0 * frequency)].into_iter().chain(counts).collect()
     };
-    let table = output::table(&["frequency", "groups", "largest", "lone nodes"], CUTS.map(row));
-    format!("Hierarchy, cut where groups are together at least this often:\n\n{table}")
+    let table = output::table(&["together", "groups", "largest", "lone nodes"], CUTS.map(row));
+    format!(
+        "Hierarchy: the groups whose members good divisions put together at least this often:\n\n{table}"
+    )
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,110 +1,118 @@
-//! The communities: how firmly each holds together, and when it melts.
+//! What are the communities? A drawing, and a row for each.
 
 use maud::{Markup, html};
 
-use super::subject::Subject;
+use super::parts::{badge, by_view, caution, figure, glossary, node, tag};
 use super::table::Column::{Number, Text};
-use super::table::{share, table};
-use crate::analysis::{Community, Grouping};
-use crate::ensemble::Estimate;
-use crate::error::Result;
-use crate::report::plot::Svg;
-use crate::report::plot::chart::Point;
-use crate::report::plot::colour::CATEGORIES;
+use super::table::table;
+use crate::report::figure::Figures;
 use crate::report::plot::heat_map::by_count;
-use crate::report::plot::thermal::against_temperature;
-use crate::report::text::{grouped, number};
+use crate::report::subject::{Source, Subject, View};
+use crate::report::text::{counted, fitted, grouped, percent};
 
-const MOST_ROWS: usize = 500;
-const NAMED_MEMBERS: usize = 3;
+const MOST_ROWS: usize = 300;
+const NAMED_HUBS: usize = 3;
+const NAMED_TIES: usize = 3;
+/// Several lines of a table.
+const WIDEST_LABEL: f64 = 1600.0;
 
-pub(super) fn section(subject: &Subject) -> Result<Markup> {
-    let members = subject.shown.partition.partition.communities();
-    let listed = &subject.by_size[..subject.by_size.len().min(MOST_ROWS)];
-    let columns = [
-        Number("no."),
-        Number("size"),
-        Number("cohesion"),
-        Number("±"),
-        Text("state"),
-        Number("melts at"),
-        Text("hubs"),
-    ];
-    let columns = columns.into_iter().chain(subject.colouring.as_ref().map(|_| Text("annotation")));
-    Ok(html! {
-        section #communities {
-            h2 { "The " (subject.kind()) }
-            (subject.caution())
-            p.guide {
-                @match subject.grouping {
-                    Grouping::Distinct => {
-                        "These are the groups whose borders are real. Cohesion says how well good "
-                        "partitions respect one, from 0 to 1."
-                    }
-                    Grouping::Consensus => {
-                        "These are the groups that good partitions agree on, whether or not their "
-                        "borders are real. Cohesion is the chance that two members are together."
-                    }
-                }
-                " It is taken at " (subject.working_temperature()) ", where m·T is a temperature: the "
-                "higher it is, the poorer the partitions that count. A community melts where its "
-                "cohesion falls through ½."
-                @if listed.len() < members.len() {
-                    " The largest " (listed.len()) " of " (grouped(members.len())) " are listed."
-                }
-            }
-            .columns {
-                figure {
-                    (cohesion(subject)?.markup())
-                    @if members.len() > CATEGORIES.len() {
-                        figcaption { "The curves are those of the largest communities." }
-                    }
-                }
-                (table(columns, listed.iter().map(|&at| row(subject, at, &members[at]))))
-            }
+pub(super) fn section(subject: &Subject, figures: &Figures) -> Markup {
+    let content = |view: &View| {
+        html! {
+            h2 { "What are the " (subject.noun(view)[1]) "?" }
+            (caution(subject, view))
+            p.guide { (origin(view)) " Point at the drawing for names, and click to select." }
+            .drawing { (figure(figures, &subject.figure_name("network", view), "")) }
+            (groups(subject, view))
         }
-    })
+    };
+    html! { section #communities { (by_view(subject, content)) } }
 }
 
-fn cohesion(subject: &Subject) -> Result<Svg> {
-    let analysis = subject.analysis;
-    let mut chart = against_temperature("cohesion");
-    chart.reach[1] = vec![0.0, 1.0];
-    chart.marks.push((subject.scaled(analysis.temperature), "table"));
-    let largest = subject.by_size.iter().take(CATEGORIES.len());
-    for &community in largest.filter(|&&community| subject.shown.communities[community].size > 1) {
-        let Community { cohesion_curve, cohesion_curve_errors, .. } =
-            &subject.shown.communities[community];
-        let curve = cohesion_curve.iter().zip(cohesion_curve_errors);
-        let points = analysis.temperatures.iter().zip(curve).map(|(&at, (&value, &error))| Point {
-            x: subject.scaled(at),
-            y: Estimate { value, error },
-            is_doubtful: false,
+fn origin(view: &View) -> &'static str {
+    match view.source {
+        Source::Distinct | Source::Level => "Each has a real border with its closest neighbours.",
+        Source::Consensus => {
+            "The consensus is what the divisions with a high modularity agree on, real or not."
+        }
+    }
+}
+
+fn groups(subject: &Subject, view: &View) -> Markup {
+    let (noun, is_measured) = (subject.noun(view), !view.communities.is_empty());
+    let mut columns = vec![Text(noun[0]), Number("nodes")];
+    let mut terms = vec![("Hubs", "are the members with the most links.")];
+    if is_measured {
+        columns.extend([Number("cohesion"), Number("±"), Text("state")]);
+        terms.push(("Cohesion", "says how well good divisions of the network, those with a high Q, keep to a group. It runs from 0 to 1, and ± is its standard error."));
+        terms.push(match subject.is_robust() {
+            true => ("Solid", "means a cohesion of 0.80 or more, and fragile means less."),
+            false => (
+                "Unproven",
+                "means a cohesion of 0.80 or more, which noise has too. Fragile means less.",
+            ),
         });
-        chart.add(&community.to_string(), points.collect()).colour = subject.colour(community);
     }
-    chart.svg()
-}
-
-fn row(subject: &Subject, index: usize, members: &[usize]) -> Markup {
-    let community = &subject.shown.communities[index];
-    let state = community.state();
+    columns.push(Text("hubs"));
+    columns.extend((!subject.labels.is_empty()).then_some(Text("commonest label")));
+    let (all, lone) = (view.groups(), view.members.len() - view.groups().len());
     html! {
-        td { (subject.badge(index)) }
-        td { (community.size) }
-        (share((community.size > 1).then_some(community.cohesion)))
-        (share((community.size > 1).then_some(community.cohesion_error)))
-        td.text { span class=(state) { (state) } }
-        td { @if let Some(at) = community.melting_temperature { (number(subject.scaled(at))) } }
-        td.text { (subject.names(&subject.hubs(members, NAMED_MEMBERS), members.len())) }
-        @if subject.colouring.is_some() { td.text { (commonest_annotation(subject, members)) } }
+        (table(columns, all.iter().take(MOST_ROWS).map(|&group| row(subject, view, group))))
+        p.count {
+            @if all.len() > MOST_ROWS {
+                "These are the " (MOST_ROWS) " largest of " (counted(all.len(), noun)) ". "
+                "Find a node to see any other. "
+            } @else {
+                (counted(all.len(), noun)) ", the largest first. "
+            }
+            @if lone > 0 { (counted(lone, ["node is", "nodes are"])) " alone, and not listed here." }
+        }
+        (glossary(terms))
     }
 }
 
-fn commonest_annotation(subject: &Subject, members: &[usize]) -> String {
-    let labels: Vec<String> = members.iter().filter_map(|&node| subject.annotation(node)).collect();
-    let ranked = by_count(labels.iter().map(String::as_str));
-    ranked.first().map_or(String::new(), |&(label, count)| {
-        format!("{:.0}% {label}", 100.0 * count as f64 / members.len() as f64)
-    })
+fn row(subject: &Subject, view: &View, group: usize) -> Markup {
+    let members = &view.members[group];
+    html! {
+        tr data-group=(view.id(group)) {
+            td.text { (badge(view, group)) }
+            td { (grouped(members.len())) }
+            @if let Some(community) = view.communities.get(group) {
+                @let cohesion = format!("{:.2}", community.rounded_cohesion());
+                td.share style={ "--share:" (cohesion) } { (cohesion) }
+                td { (format!("{:.2}", community.cohesion_error)) }
+                td.text { (tag(community.state())) }
+            }
+            td.text.long {
+                @for (rank, &hub) in members.iter().take(NAMED_HUBS).enumerate() {
+                    @if rank > 0 { ", " }
+                    (node(subject, hub))
+                }
+            }
+            @if !subject.labels.is_empty() { td.text.long { (commonest_labels(subject, members)) } }
+        }
+    }
+}
+
+/// The commonest label with any that tie with it, and the share of the members that have none.
+fn commonest_labels(subject: &Subject, members: &[usize]) -> Markup {
+    let ranked = by_count(members.iter().filter_map(|&member| subject.label(member)));
+    let tied = ranked.chunk_by(|a, b| a.1 == b.1).next().unwrap_or_default();
+    let unlabelled = members.len() - ranked.iter().map(|label| label.1).sum::<usize>();
+    let of_all = |count: usize| percent(count as f64 / members.len() as f64);
+    html! {
+        @for (rank, (label, _)) in tied.iter().take(NAMED_TIES).enumerate() {
+            @if rank > 0 { small { " and " } }
+            bdi { (fitted(label, WIDEST_LABEL)) }
+        }
+        small {
+            @if tied.len() > NAMED_TIES { " and " (tied.len() - NAMED_TIES) " more" }
+            @match tied {
+                [] => "none",
+                [(_, count)] => { " " (of_all(*count)) },
+                [(_, count), ..] => { " tie at " (of_all(*count)) " each" },
+            }
+            @if unlabelled > 0 { "; " (of_all(unlabelled)) " unlabelled" }
+        }
+    }
 }

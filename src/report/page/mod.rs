@@ -1,51 +1,49 @@
-//! The report: one HTML page. Everything is drawn here, and its script only shows, hides and sorts.
+//! The report as one HTML page, with a section for each question that a reader has.
+//!
+//! All figures and words come from here. The script selects, sorts, and fills the tables that are
+//! too long to write out. An element with `data-view` shows only in that view, and one with
+//! `data-group` or `data-node` selects that group or node.
 
-mod borders;
+mod answer;
+mod card;
 mod communities;
-mod convergence;
-mod explorer;
-mod matrix;
+mod data;
+mod melting;
+mod nesting;
 mod nodes;
-mod subject;
+mod parts;
 mod table;
-mod tree;
-mod verdict;
+mod trust;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::analysis::Analysis;
+use super::figure::Gallery;
+use super::subject::Subject;
+use super::text::cleaned;
 use crate::error::Result;
-use subject::Subject;
 
+/// How the title of every page starts.
+pub(super) const TITLE: &str = "Community structure: ";
 /// The page may load nothing from anywhere.
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+const STYLE: &str = concat!(include_str!("style/theme.css"), include_str!("style/page.css"));
+/// The parts of one module. Each uses only those before it.
+const SCRIPT: &str = concat!(
+    include_str!("script/state.js"),
+    include_str!("script/table.js"),
+    include_str!("script/lists.js"),
+    include_str!("script/card.js"),
+    include_str!("script/figures.js"),
+    include_str!("script/main.js"),
+);
 
-/// An analysis as one HTML page that needs no other file and no network.
-///
-/// It has the verdict, sortable tables of communities, borders and nodes, the frequency matrix with
-/// a slider for the temperature, the curves, the tree, and the state of convergence. The communities
-/// are those of [`Analysis::communities_from`], or the consensus if none is distinct. `annotations`,
-/// one for each node of [`Analysis::graph`], colour the matrix and label the communities.
-///
-/// The page stays under about 10 MB at any size of network: it shows up to 600 rows of the matrix,
-/// 500 communities or borders and 3,000 nodes, and says which.
-/// [`Analysis::write_csv`] writes them all.
-///
-/// ```
-/// use thermodularity::analysis::Analyzer;
-/// use thermodularity::{NgModularity, generate, report};
-///
-/// let analysis = Analyzer::new(generate::karate_club(), NgModularity).run()?;
-/// let page = report::html(&analysis, None)?;
-/// assert!(page.contains(analysis.verdict.meaning()));
-/// # Ok::<(), thermodularity::Error>(())
-/// ```
-///
-/// # Errors
-/// If there is not one annotation for each node.
-pub fn html(analysis: &Analysis, annotations: Option<&[Option<String>]>) -> Result<String> {
-    let subject = Subject::new(analysis, annotations)?;
+pub(super) fn page(subject: &Subject, name: Option<&str>) -> Result<String> {
+    let name = name.map(cleaned);
+    let frames = melting::frames(subject);
+    let (gallery, data) =
+        rayon::join(|| Gallery::new(subject, &frames), || data::nodes_and_groups(subject));
+    let gallery = gallery?;
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -53,29 +51,47 @@ pub fn html(analysis: &Analysis, annotations: Option<&[Option<String>]>) -> Resu
                 meta charset="utf-8";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "Community structure: " (analysis.verdict) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                title { (TITLE) (name.clone().unwrap_or_else(|| subject.analysis.verdict.to_string())) }
+                style { (PreEscaped(STYLE)) }
             }
             body {
-                (verdict::section(&subject)?)
-                (communities::section(&subject)?)
-                (borders::section(&subject))
-                (explorer::section(&subject)?)
-                (tree::section(&subject))
-                (nodes::section(&subject))
-                (convergence::section(&subject))
-                footer {
-                    "Made by thermodularity " (env!("CARGO_PKG_VERSION")) ". The method is that of "
-                    "C. P. Massen and J. P. K. Doye, “Thermodynamics of community structure” (2006)."
+                (bar(subject))
+                main {
+                    (answer::section(subject, &gallery.figures, name.as_deref()))
+                    (communities::section(subject, &gallery.figures))
+                    (nodes::section(subject))
+                    (nesting::section(subject, &gallery))
+                    (trust::section(subject))
+                    (melting::section(subject, &gallery, &frames)?)
+                    footer {
+                        "Made by thermodularity " (env!("CARGO_PKG_VERSION")) ". The ensemble is that of "
+                        "C. P. Massen and J. P. K. Doye, “Thermodynamics of community structure” (2006)."
+                    }
                 }
-                script { (PreEscaped(include_str!("page.js"))) }
+                (card::aside(subject))
+                #tip role="status" hidden {}
+                #data hidden { (data) }
+                script type="module" { (PreEscaped(SCRIPT)) }
             }
         }
     };
     Ok(page.into_string())
 }
 
-/// A row of large numbers, each with its name.
-fn figures(figures: impl IntoIterator<Item = (&'static str, String)>) -> Markup {
-    html! { dl.figures { @for (name, value) in figures { div { dt { (name) } dd { (value) } } } } }
+/// The links to the sections, and the choice of view.
+fn bar(subject: &Subject) -> Markup {
+    let sections = ["answer", "communities", "nodes", "nesting", "trust", "melting"];
+    html! {
+        nav {
+            .links { @for section in sections { a href={ "#" (section) } { (section) } } }
+            label hidden[subject.views.len() == 1] {
+                "Show "
+                select #view autocomplete="off" {
+                    @for view in &subject.views {
+                        option value=(view.index) selected[view.index == subject.main().index] { (view.title()) }
+                    }
+                }
+            }
+        }
+    }
 }

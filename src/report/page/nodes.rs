@@ -1,71 +1,72 @@
-//! The nodes: how firmly each belongs, and where else it goes.
+//! Where does my node belong? A search, and a table that the script fills.
 
 use maud::{Markup, html};
 
-use super::subject::Subject;
+use super::parts::{by_view, caution, glossary};
 use super::table::Column::{Number, Text};
-use super::table::{share, table};
-use crate::analysis::overlapping;
-use crate::report::text::{grouped, weight};
+use super::table::list;
+use crate::analysis::Node;
+use crate::report::subject::{Subject, View};
+use crate::report::text::hundredths;
 
-const MOST_ROWS: usize = 3000;
-const NAMED_OVERLAPS: usize = 12;
+/// From this percentage with its own group, a node that is not shared is firm.
+const FIRM: i32 = 80;
+const TERMS: [(&str, &str); 4] = [
+    (
+        "With it",
+        "is how often good divisions of the network put the node with its group. The shares need not add up to 100%, as groups split and merge.",
+    ),
+    ("Firm", "means 80% or more, and loose means less."),
+    (
+        "Shared",
+        "means that it is with another group at least a third as often as with its own, and 10 points more often than its fellow members are.",
+    ),
+    (
+        "Leaning",
+        "means that it is with the other group more often than with its own. Its own links put it where it is, but that place is in doubt.",
+    ),
+];
 
 pub(super) fn section(subject: &Subject) -> Markup {
-    let nodes = subject.shown.nodes;
-    let shared = overlapping(nodes);
-    let mut others: Vec<usize> = (0..nodes.len()).filter(|&at| !nodes[at].overlapping).collect();
-    others.sort_by(|&a, &b| {
-        let lone_last = subject.is_alone(a).cmp(&subject.is_alone(b));
-        lone_last.then(nodes[a].frequency.total_cmp(&nodes[b].frequency))
-    });
-    let rows = shared.iter().chain(&others).take(MOST_ROWS).map(|&node| row(subject, node));
-    let columns = [
-        Text("node"),
-        Number("degree"),
-        Number("community"),
-        Number("with it"),
-        Number("±"),
-        Number("alternative"),
-        Number("with that"),
-        Text("overlaps"),
-    ];
-    let columns = columns.into_iter().chain(subject.colouring.as_ref().map(|_| Text("annotation")));
     html! {
         section #nodes {
-            h2 { "Where each node belongs" }
-            (subject.caution())
-            p.guide {
-                "How often a node is with the members of its community, and of the next most "
-                "frequent one, at " (subject.working_temperature()) ". The least settled come first."
-                @if nodes.len() > MOST_ROWS {
-                    " Only " (grouped(MOST_ROWS)) " of " (grouped(nodes.len()))
-                    " are listed here; the CSV tables have them all."
-                }
-            }
-            p {
-                strong { "Overlapping: " }
-                @if shared.is_empty() { "none" }
-                (subject.names(&shared[..shared.len().min(NAMED_OVERLAPS)], shared.len()))
-            }
-            input #search type="search" placeholder="Find a node" aria-label="find a node";
-            (table(columns, rows))
+            h2 { "Where does my node belong?" }
+            (by_view(subject, |view| caution(subject, view)))
+            input #search type="search" autocomplete="off" aria-label="Find a node"
+                placeholder=(if subject.labels.is_empty() { "Find a node" } else { "Find a node or a label" });
+            (by_view(subject, |view| nodes(subject, view)))
         }
     }
 }
 
-fn row(subject: &Subject, index: usize) -> Markup {
-    let (node, degree) = (&subject.shown.nodes[index], subject.analysis.graph.degrees()[index]);
-    let alternative = node.alternative();
+fn nodes(subject: &Subject, view: &View) -> Markup {
+    let mut columns = vec![("name", Text("node")), ("group", Text(subject.noun(view)[0]))];
+    if !view.nodes.is_empty() {
+        columns.extend([
+            ("own", Number("with it")),
+            ("error", Number("±")),
+            ("standing", Text("standing")),
+            ("other", Text("also with")),
+            ("elsewhere", Number("how often")),
+        ]);
+    }
+    let is_weighted = subject.graph.links().is_weighted();
+    columns.push(("degree", Number(if is_weighted { "weight of links" } else { "links" })));
+    columns.extend(subject.traits.iter().map(|it| (it.heading, Text(it.heading))));
     html! {
-        td.text { (subject.name(index)) }
-        td { (weight(degree)) }
-        td { (subject.badge(node.community)) }
-        (share((!subject.is_alone(index)).then_some(node.frequency)))
-        (share((!subject.is_alone(index)).then_some(node.frequency_error)))
-        td { @if let Some(other) = alternative { (subject.badge(other.community)) } }
-        (share(alternative.map(|other| other.frequency)))
-        td.text { @if node.overlapping { "yes" } }
-        @if subject.colouring.is_some() { td.text { (subject.annotation(index).unwrap_or_default()) } }
+        (list("nodes", columns))
+        @if !view.nodes.is_empty() { (glossary(TERMS)) }
+    }
+}
+
+/// One word for how a node belongs, which agrees with the percentages that are shown.
+pub(super) fn standing(node: &Node, is_alone: bool) -> &'static str {
+    let own = hundredths(node.frequency);
+    match node.alternative() {
+        _ if is_alone => "alone",
+        Some(other) if hundredths(other.frequency) > own => "leaning",
+        _ if node.overlapping => "shared",
+        _ if own >= FIRM => "firm",
+        _ => "loose",
     }
 }

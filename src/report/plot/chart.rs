@@ -3,12 +3,12 @@
 use maud::{Markup, html};
 
 use super::axis::{Axis, Scale};
-use super::colour::{Colour, GRID, MUTED};
-use super::key::key;
+use super::colour::{Colour, FAINT, GRID, INK, MUTED, PAPER};
+use super::key::{key, swatch};
 use super::svg::Svg;
 use crate::ensemble::Estimate;
 use crate::error::{Error, Result};
-use crate::report::text::shortened;
+use crate::report::text::fitted;
 
 const WIDTH: f64 = 420.0;
 const HEIGHT: f64 = 290.0;
@@ -31,7 +31,7 @@ const FEW_POINTS: usize = 12;
 #[must_use]
 pub struct Chart {
     labels: [String; 2],
-    pub(super) scales: [Scale; 2],
+    pub(crate) scales: [Scale; 2],
     lines: Vec<Line>,
     /// Values that the x and the y axis must reach, whatever the lines do.
     pub(crate) reach: [Vec<f64>; 2],
@@ -48,6 +48,8 @@ pub(crate) struct Line {
     pub(crate) colour: Colour,
     points: Vec<Point>,
     pub(crate) is_filled: bool,
+    /// The community that it stands for on a page.
+    pub(crate) group: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +70,7 @@ impl Chart {
     /// An empty chart with linear axes.
     pub fn new(x_label: &str, y_label: &str) -> Self {
         Self {
-            labels: [x_label, y_label].map(|label| shortened(label, 60)),
+            labels: [x_label, y_label].map(|label| fitted(label, RIGHT - LEFT)),
             scales: [Scale::Linear; 2],
             lines: Vec::new(),
             reach: Default::default(),
@@ -86,8 +88,21 @@ impl Chart {
     pub(crate) fn add(&mut self, label: &str, points: Vec<Point>) -> &mut Line {
         let index = self.lines.len();
         let colour = Colour::category(index);
-        self.lines.push(Line { label: label.into(), colour, points, is_filled: false });
+        self.lines.push(Line {
+            label: label.into(),
+            colour,
+            points,
+            is_filled: false,
+            group: None,
+        });
         &mut self.lines[index]
+    }
+
+    /// The same in greys, for a page on which colours mean communities.
+    pub(crate) fn in_grey(mut self) -> Self {
+        let greys = [INK, FAINT, MUTED].into_iter().cycle();
+        self.lines.iter_mut().zip(greys).for_each(|(line, grey)| line.colour = grey);
+        self
     }
 
     /// Draws the chart.
@@ -119,7 +134,7 @@ impl Chart {
             @for line in &self.lines { (line.draw(&x, &y)) }
         };
         let labelled = self.lines.iter().filter(|line| !line.label.is_empty());
-        let key = key(labelled.map(|line| (line.colour, &*line.label)), LEFT, WIDTH);
+        let key = key(labelled.map(|line| (swatch(line.colour), &*line.label)), LEFT, WIDTH);
         Ok(Svg::grid(1, [Svg { width: WIDTH, height: HEIGHT, body }, key]))
     }
 
@@ -161,13 +176,13 @@ impl Line {
         let is_sparse = self.points.len() <= FEW_POINTS && !self.is_filled;
         let is_dot = |point: &&Point| point.is_doubtful || is_sparse;
         html! {
-            g fill=(self.colour) stroke=(self.colour) {
+            g fill=(self.colour) stroke=(self.colour) data-group=[&self.group] {
                 @if let Some(band) = band { polygon points=(band) stroke="none" opacity="0.2" {} }
                 polyline points=(trace(|y| y.value).collect::<String>())
                     fill="none" stroke-width="2" stroke-linejoin="round" {}
                 @for point in self.points.iter().filter(is_dot) {
                     circle cx=(x.position(point.x)) cy=(y.position(point.y.value)) r="2.6"
-                        fill=[point.is_doubtful.then_some("white")] {}
+                        fill=[point.is_doubtful.then_some(PAPER)] {}
                 }
             }
         }

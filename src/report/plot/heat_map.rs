@@ -6,21 +6,21 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 use ndarray::Array2;
 
-use super::colour::{CATEGORIES, Colour, INK, MUTED, SLATE};
-use super::key::key;
+use super::colour::{BLUES, CATEGORIES, Colour, GREYS, INK, MUTED, SLATE};
+use super::key::{key, swatch};
 use super::raster::{Palette, image};
+use super::rows::choose_rows;
 use super::svg::{Svg, rounded};
 use super::thermal::caption;
 use crate::ensemble::Ensemble;
 use crate::error::{Error, Result, check_length};
 use crate::graph::Graph;
-use crate::partition::Partition;
+use crate::report::text::percent;
 
-/// With this many rows and shades, a matrix of pure noise takes a third of a megabyte.
+/// With this many rows, a matrix of pure noise takes a third of a megabyte.
 const MOST_ROWS: usize = 600;
-const SHADES: usize = 48;
-/// More blocks than this would be too small to see.
-const MOST_BLOCKS: usize = 40;
+/// There is a shade for each whole percentage.
+const SHADES: usize = 101;
 const PANEL: f64 = 256.0;
 const GUTTER: f64 = 12.0;
 const COLUMNS: usize = 4;
@@ -29,8 +29,9 @@ const COLUMNS: usize = 4;
 /// [Fiedler order](crate::ensemble::Frequencies::fiedler_order) of the lowest.
 ///
 /// With `annotations`, one for each node, a pair that shares one of the twelve commonest labels has
-/// that label's colour, and any other pair is grey. A graph of more than 600 nodes is shown by 600,
-/// evenly spaced, from the 40 largest communities of its best partition.
+/// that label's colour, and any other pair is grey. A graph of more than 600 nodes is shown by at
+/// most 600 from the 50 largest communities of its best partition: their hubs, and others evenly
+/// spaced.
 ///
 /// # Errors
 /// If there are no temperatures, the run has no [frequencies](Ensemble::frequencies) at one of
@@ -46,7 +47,8 @@ pub fn heat_maps(
     let lowest = (temperatures.iter().copied().reduce(f64::min))
         .ok_or_else(|| Error::parameter("the number of temperatures", 0.0, "at least 1"))?;
     let order = ensemble.frequencies(lowest)?.fiedler_order()?;
-    let map = HeatMap::new(&order, best, Colouring::new(graph, annotations)?.as_ref());
+    let rows = choose_rows(graph, &order, best, MOST_ROWS);
+    let map = HeatMap { rows, ramp: BLUES, colouring: Colouring::new(graph, annotations)? };
     let panel = |&temperature: &f64| {
         let body = html! {
             g transform={ "translate(" (GUTTER) ")" } {
@@ -63,17 +65,13 @@ pub fn heat_maps(
 }
 
 /// The commonest annotations, each with a colour of its own.
-#[derive(Clone)]
-pub(crate) struct Colouring<'a> {
+struct Colouring<'a> {
     annotations: &'a [Option<String>],
     labels: Vec<&'a str>,
 }
 
 impl<'a> Colouring<'a> {
-    pub(crate) fn new(
-        graph: &Graph,
-        annotations: Option<&'a [Option<String>]>,
-    ) -> Result<Option<Self>> {
+    fn new(graph: &Graph, annotations: Option<&'a [Option<String>]>) -> Result<Option<Self>> {
         let Some(annotations) = annotations else { return Ok(None) };
         check_length("the list of annotations", graph.node_count(), annotations.len())?;
         let ranked = by_count(annotations.iter().flatten().map(String::as_str));
@@ -81,7 +79,7 @@ impl<'a> Colouring<'a> {
         Ok((!ranked.is_empty()).then_some(Self { annotations, labels }))
     }
 
-    pub(crate) fn label(&self, node: usize) -> Option<&'a str> {
+    fn label(&self, node: usize) -> Option<&'a str> {
         self.annotations[node].as_deref()
     }
 
@@ -106,34 +104,18 @@ pub(crate) fn by_count<'a>(labels: impl Iterator<Item = &'a str>) -> Vec<(&'a st
 /// frequency rises. So one backdrop serves every temperature.
 pub(crate) struct HeatMap<'a> {
     pub(crate) rows: Vec<usize>,
+    ramp: &'static [u32],
     colouring: Option<Colouring<'a>>,
 }
 
 impl<'a> HeatMap<'a> {
-    /// Shows the nodes of `order`, or if they are too many, some from the largest `blocks`.
-    pub(crate) fn new(
-        order: &[usize],
-        blocks: &Partition,
-        colouring: Option<&Colouring<'a>>,
-    ) -> Self {
-        let mut rows = order.to_vec();
-        if rows.len() > MOST_ROWS {
-            let mut sizes: Vec<(usize, usize)> = blocks.sizes().into_iter().enumerate().collect();
-            sizes.sort_by_key(|&(_, size)| Reverse(size));
-            let (mut is_shown, mut nodes) = (vec![false; sizes.len()], 0);
-            for (rank, &(block, size)) in sizes.iter().enumerate() {
-                is_shown[block] = rank < MOST_BLOCKS || nodes < MOST_ROWS;
-                nodes += size;
-            }
-            rows.retain(|&node| is_shown[blocks.labels()[node]]);
-            let count = rows.len().min(MOST_ROWS);
-            rows = (0..count).map(|row| rows[row * rows.len() / count]).collect();
-        }
-        Self { rows, colouring: colouring.cloned() }
+    /// A map without colours.
+    pub(crate) fn grey(rows: Vec<usize>) -> Self {
+        Self { rows, ramp: GREYS, colouring: None }
     }
 
     /// What lies under the [shading](Self::shading), in a square of this side.
-    pub(crate) fn backdrop(&self, side: f64) -> Markup {
+    fn backdrop(&self, side: f64) -> Markup {
         let Some(colouring) = &self.colouring else { return html! {} };
         let other = CATEGORIES.len();
         let category = |&node: &usize| colouring.category(colouring.label(node)?);
@@ -156,32 +138,34 @@ impl<'a> HeatMap<'a> {
     /// The scale of frequencies, and the key to any annotations.
     pub(crate) fn legend(&self, indent: f64, width: f64) -> Svg {
         const BAR: [f64; 2] = [PANEL, 10.0];
-        let shades = Array2::from_shape_fn((1, SHADES), |(_, shade)| shade as u8);
+        let along = |(_, step)| shade((step as f64 / (SHADES - 1) as f64).powi(2));
+        let shades = Array2::from_shape_fn((1, SHADES), along);
         let body = html! {
             g transform={ "translate(" (indent) " 20)" } font-size="12" {
-                text y="-6" { "share of partitions with the pair together" }
+                text y="-6" { "how often two nodes are together" }
                 rect width=(BAR[0]) height=(BAR[1]) fill=(SLATE) stroke=(MUTED) {}
                 (image(&shades, &self.palette(), BAR))
                 @for tick in [0.0, 0.05, 0.25, 0.5, 1.0] {
                     text x=(rounded(BAR[0] * depth(tick))) y="25" text-anchor="middle" fill=(MUTED) {
-                        (tick)
+                        (percent(tick))
                     }
                 }
             }
         };
         let entries = self.colouring.iter().flat_map(|colouring| {
             let coloured = (0..).map(Colour::category).zip(colouring.labels.iter().copied());
-            coloured.chain([(SLATE, "other pairs")])
+            coloured.chain([(SLATE, "other pairs")]).map(|(colour, label)| (swatch(colour), label))
         });
         Svg::grid(1, [Svg { width, height: 52.0, body }, key(entries, indent, width)])
     }
 
-    fn palette(&self) -> Palette {
+    /// The colour of each percentage.
+    pub(crate) fn palette(&self) -> Palette {
         let entry = |shade: usize| {
-            let depth = shade as f64 / (SHADES - 1) as f64;
+            let depth = depth(shade as f64 / (SHADES - 1) as f64);
             match self.colouring {
                 Some(_) => [255, 255, 255, (255.0 * (1.0 - depth.powf(1.5))) as u8],
-                None => opaque(Colour::ramp(depth)),
+                None => opaque(Colour::ramp(self.ramp, depth)),
             }
         };
         (0..SHADES).map(entry).collect()
@@ -194,7 +178,7 @@ fn depth(frequency: f64) -> f64 {
 }
 
 fn shade(frequency: f64) -> u8 {
-    (depth(frequency) * (SHADES - 1) as f64).round() as u8
+    (frequency * (SHADES - 1) as f64).round() as u8
 }
 
 fn opaque(Colour([red, green, blue]): Colour) -> [u8; 4] {

@@ -1,11 +1,12 @@
 //! Pictures in SVG, which need no fonts, scripts or other files.
 
-mod axis;
+pub(super) mod axis;
 pub(super) mod chart;
 pub(super) mod colour;
 pub(super) mod heat_map;
-mod key;
+pub(super) mod key;
 mod raster;
+pub(super) mod rows;
 pub(super) mod svg;
 pub(super) mod thermal;
 

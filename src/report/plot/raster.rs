@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use ndarray::Array2;
 
 /// Red, green, blue and opacity, for each value that a pixel can have.
-pub(super) type Palette = Vec<[u8; 4]>;
+pub(crate) type Palette = Vec<[u8; 4]>;
 
 /// An image with a pixel for each entry, stretched to `[width, height]`. It must not be empty.
 pub(super) fn image(pixels: &Array2<u8>, palette: &Palette, [width, height]: [f64; 2]) -> Markup {

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use maud::{Markup, html};
 
-use super::colour::INK;
+use super::colour::{INK, PAPER};
 use crate::error::Result;
 use crate::io::write_atomically;
-use crate::report::text::shortened;
+use crate::report::text::fitted;
 
-/// A generous width for a character of the usual size, as fonts cannot be measured here.
-pub(crate) const CHARACTER_WIDTH: f64 = 7.3;
+/// How every picture starts.
+const OPENING: &str = r#"<svg class="thermodularity" "#;
 const TITLE_HEIGHT: f64 = 28.0;
 
 /// A picture. It displays as a whole SVG document, which is also valid inside HTML.
@@ -44,7 +44,7 @@ impl Svg {
     pub fn titled(self, title: &str) -> Self {
         let body = html! {
             text x=(self.width / 2.0) y="20" text-anchor="middle" font-size="15" font-weight="600" {
-                (shortened(title, 120))
+                (fitted(title, self.width.max(240.0)))
             }
             (self.placed(0.0, TITLE_HEIGHT))
         };
@@ -59,12 +59,17 @@ impl Svg {
         write_atomically(path, |file| writeln!(file, "{self}"))
     }
 
+    /// Whether a file that starts with this text is a picture that this crate wrote.
+    pub fn is_own(start: &str) -> bool {
+        start.starts_with(OPENING)
+    }
+
     pub(crate) fn markup(&self) -> Markup {
         html! {
-            svg xmlns="http://www.w3.org/2000/svg" width=(self.width) height=(self.height)
+            svg.thermodularity xmlns="http://www.w3.org/2000/svg" width=(self.width) height=(self.height)
                 viewBox={ "0 0 " (self.width) " " (self.height) } fill=(INK) font-size="13"
-                font-family="system-ui, Helvetica, Arial, sans-serif" {
-                rect width="100%" height="100%" fill="white" {}
+                font-family="Helvetica, Arial, sans-serif" {
+                rect width="100%" height="100%" fill=(PAPER) {}
                 (self.body)
             }
         }
