@@ -267,3 +267,36 @@ fn the_output_has_the_distinct_communities_unless_the_consensus_is_asked_for() {
     let merged = folder.run("tm borders club.txt --partition out.csv", 0);
     assert!(merged.contains("Q = 0.371466, 2 communities") && merged.contains("chance\n"));
 }
+
+#[test]
+fn a_variant_chooses_what_is_read_and_its_partition_reads_back() {
+    let layers =
+        "from,to,weight,year/a,b,2,1/b,c,1,1/c,d,2,1/a,b,1,2/b,c,2,2/a,c,2,2/c,d,1,2/d,d,1,2";
+    let signs = "a b 2/a c 1/b c 1/d e 2/e f 1/c d 1/a d -1/b e -2/d f -1/c f -1";
+    let cases = [
+        ("directed", "a b 3/b a/b c/c a/c d 2/d e/e f 2/f d/f f", 60.0 / 169.0),
+        ("bipartite", "a w 2/a x/b w/b x/b y/c y/c z 3", 0.4),
+        ("signed", signs, 363.0 / 1040.0),
+        ("multilayer --layer year --omega 0.1", layers, 221.0 / 868.0),
+        ("multilayer --layer year", layers, 41.0 / 112.0),
+    ];
+    let folder = Folder::new();
+    for (variant, edges, optimum) in cases {
+        folder.write("in", &edges.replace('/', "\n"));
+        let unnamed = variant.replace("--layer year", "");
+        for line in [
+            format!("optimize in -o out.csv --variant {variant}"),
+            format!("optimize in -o out.graphml --variant {variant}"),
+            format!("score in out.csv --variant {variant}"),
+            format!("score out.graphml community --variant {unnamed}"),
+        ] {
+            let printed = folder.run(&format!("tm {line}"), 0);
+            assert!(printed.contains(&format!("Q = {optimum:.6}")), "{line}: {printed}");
+        }
+    }
+    let json = folder.run("tm optimize out.graphml --variant multilayer --json", 0);
+    assert!(json.contains(r#""node":["a","b","c","d","a","#) && json.contains(r#""b@2""#));
+    folder.write("in", &signs.replace('/', "\n"));
+    assert!(folder.run("tm optimize in", 1).contains("use --variant signed\n"));
+    assert!(folder.run("tm optimize in --variant signed --omega 2", 2).contains("--omega"));
+}

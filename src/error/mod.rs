@@ -130,6 +130,15 @@ pub enum Error {
         requirement: String,
     },
 
+    /// An option does not go with the others.
+    #[error("`{option}` must be {requirement}")]
+    InvalidOption {
+        /// Its name.
+        option: &'static str,
+        /// What the others ask of it.
+        requirement: &'static str,
+    },
+
     /// The input is past one of the crate's stated limits.
     #[error("{what} is {size}, above the limit of {limit}; {advice}")]
     TooLarge {
@@ -180,6 +189,17 @@ impl Error {
     /// An [`Error::InvalidParameter`], for variants of your own as for the built-in ones.
     pub fn parameter(name: &'static str, value: f64, requirement: impl Into<String>) -> Self {
         Self::InvalidParameter { name, value, requirement: requirement.into() }
+    }
+
+    /// The message, in which `spell` writes each option as its user would.
+    pub fn word(&self, spell: impl Fn(&Setting) -> String) -> String {
+        match self {
+            Self::File(error) => error.word(spell),
+            Self::InvalidOption { option, requirement } => {
+                format!("{} must be {requirement}", spell(&Setting::bare(option)))
+            }
+            _ => self.to_string(),
+        }
     }
 }
 

@@ -61,7 +61,13 @@ enum Kind {
         edges: Option<usize>,
     },
     /// A file's graph with its edges swapped at random, keeping each node's number of neighbours
-    Rewire(Input),
+    Rewire {
+        #[command(flatten)]
+        input: Input,
+        /// What the graph keeps of its file, and the swaps with it
+        #[arg(long, value_name = "KIND", default_value = "plain")]
+        variant: io::Kind,
+    },
     /// Separate cliques
     Cliques {
         /// The number of nodes in each
@@ -145,7 +151,9 @@ impl Generate {
             Kind::Random { count: Count { nodes }, edges } => {
                 generate::erdos_renyi(nodes, edges.unwrap_or(usual_edges(nodes)), self.seed)?
             }
-            Kind::Rewire(ref input) => generate::rewire(&input.load()?.graph, self.seed)?,
+            Kind::Rewire { ref input, variant } => {
+                generate::rewire(&input.load(variant)?.graph, self.seed)?
+            }
             Kind::Cliques { ref sizes } => generate::cliques(sizes)?.graph,
             Kind::Ring(Count { nodes }) => generate::ring(nodes)?,
             Kind::Path(Count { nodes }) => generate::path(nodes)?,

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
-use thermodularity::io::{Decimal, Format, LabelOrder, Labels, Network, Reader, Repeats, Setting};
-use thermodularity::{Error, Graph, Partition};
+use thermodularity::io::{
+    Decimal, Format, Kind, LabelOrder, Labels, Network, Reader, Repeats, Setting,
+};
+use thermodularity::{Coupling, Error, Graph, Partition};
 
 use crate::{Result, output};
 
@@ -76,6 +78,14 @@ pub struct Input {
     /// Keep this relation of a Pajek or SIF file, by name or number, or all; may be repeated
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     relation: Vec<String>,
+
+    /// The column or edge attribute with the layers, for --variant multilayer [default: layer]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    layer: Option<String>,
+
+    /// Which layers are coupled [default: ordered, but unordered for relations]
+    #[arg(long, value_name = "HOW", help_heading = HEADING)]
+    coupling: Option<Coupling>,
 }
 
 /// How to read a partition or annotations.
@@ -106,8 +116,8 @@ impl Input {
         &self.graph
     }
 
-    pub fn load(&self) -> Result<Loaded> {
-        let reader = self.reader();
+    pub fn load(&self, kind: Kind) -> Result<Loaded> {
+        let reader = self.reader().kind(kind);
         let network = match is_standard_input(&self.graph) {
             true => reader.read(std::io::stdin().lock(), STANDARD_INPUT)?,
             false => reader.open(&self.graph)?,
@@ -127,6 +137,8 @@ impl Input {
         reader = self.weight.iter().fold(reader, Reader::weight);
         reader = self.min_weight.into_iter().fold(reader, Reader::min_weight);
         reader = self.relation.iter().fold(reader, Reader::relation);
+        reader = self.layer.iter().fold(reader, Reader::layer);
+        reader = self.coupling.into_iter().fold(reader, Reader::coupling);
         reader = if self.two_mode { reader.two_mode() } else { reader };
         reader = if self.no_comments { reader.no_comments() } else { reader };
         reader = if self.unweighted { reader.unweighted() } else { reader };
@@ -186,17 +198,15 @@ pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// An error's message, with the reader's options as they are typed here.
+/// An error's message, with its options as they are typed here.
 pub fn message(error: &(dyn std::error::Error + 'static)) -> String {
-    match error.downcast_ref() {
-        Some(Error::File(error)) => error.word(spell),
-        _ => error.to_string(),
-    }
+    error.downcast_ref().map_or_else(|| error.to_string(), |error: &Error| error.word(spell))
 }
 
 /// An option as a shell takes it.
 fn spell(setting: &Setting) -> String {
-    let flag = format!("--{}", setting.option.replace('_', "-"));
+    let option = if setting.option == "kind" { "variant" } else { &setting.option };
+    let flag = format!("--{}", option.replace('_', "-"));
     match setting.value.as_deref() {
         None => flag,
         Some(" ") => format!("{flag} space"),

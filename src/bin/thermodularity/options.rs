@@ -2,14 +2,11 @@
 
 use std::time::Duration;
 
+use clap::Args;
 use clap::error::ErrorKind;
-use clap::{Args, ValueEnum};
-use thermodularity::{
-    AfgModularity, Error, GeneralizedModularity, NgModularity, NormalizedModularity, RbModularity,
-    RnModularity,
-};
+use thermodularity::{Error, Variant, VariantName};
 
-use crate::input::Input;
+use crate::input::{self, Input};
 
 #[derive(Args)]
 pub struct Options {
@@ -18,11 +15,15 @@ pub struct Options {
 
     /// The kind of modularity [default: ng, or rb if --gamma is given]
     #[arg(long, help_heading = "Common options")]
-    variant: Option<Variant>,
+    variant: Option<VariantName>,
 
-    /// The resolution γ of rb, rn and afg [default: 1 for rb]
+    /// The resolution γ: higher values give smaller communities [default: 1; rn and afg have none]
     #[arg(long, value_name = "X", allow_hyphen_values = true, help_heading = "Common options")]
     gamma: Option<f64>,
+
+    /// The weight ω that ties a node to itself in another layer [default: 1]
+    #[arg(long, value_name = "X", allow_hyphen_values = true, help_heading = "Common options")]
+    omega: Option<f64>,
 
     /// The seed of the random numbers
     #[arg(long, value_name = "K", default_value_t = 0, help_heading = "Common options")]
@@ -42,41 +43,13 @@ pub struct Options {
     pub timings: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Variant {
-    /// Newman–Girvan
-    Ng,
-    /// Newman–Girvan, scaled by the square roots of the degrees
-    Normalized,
-    /// Reichardt–Bornholdt: Newman–Girvan at resolution γ
-    Rb,
-    /// Ronhovde–Nussinov: each pair in a community costs γ
-    Rn,
-    /// Arenas–Fernández–Gómez: γ is added to each degree
-    Afg,
-}
-
 impl Options {
     /// The variant that the options name. Exits with a usage error if they do not fit together.
-    pub fn variant(&self) -> Box<dyn GeneralizedModularity> {
-        let usage = |kind: ErrorKind, message: &str| clap::Error::raw(kind, message).exit();
-        match (self.variant, self.gamma) {
-            (None | Some(Variant::Ng), None) => Box::new(NgModularity),
-            (Some(Variant::Normalized), None) => Box::new(NormalizedModularity),
-            (None | Some(Variant::Rb), gamma) => {
-                Box::new(RbModularity { gamma: gamma.unwrap_or(1.0) })
-            }
-            (Some(Variant::Rn), Some(gamma)) => Box::new(RnModularity { gamma }),
-            (Some(Variant::Afg), Some(gamma)) => Box::new(AfgModularity { gamma }),
-            (Some(Variant::Rn | Variant::Afg), None) => usage(
-                ErrorKind::MissingRequiredArgument,
-                "--variant rn and afg need --gamma, in the unit of the weights\n",
-            ),
-            (Some(Variant::Ng | Variant::Normalized), Some(_)) => usage(
-                ErrorKind::ArgumentConflict,
-                "--variant ng and normalized take no --gamma; rb is ng with a resolution\n",
-            ),
-        }
+    pub fn variant(&self) -> Variant {
+        Variant::new(self.variant, self.gamma, self.omega).unwrap_or_else(|error| {
+            let message = format!("{}\n", input::message(&error));
+            clap::Error::raw(ErrorKind::ArgumentConflict, message).exit()
+        })
     }
 }
 

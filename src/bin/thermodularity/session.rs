@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use thermodularity::{GeneralizedModularity, Graph};
+use thermodularity::{GeneralizedModularity, Graph, Variant};
 
 use crate::files::{Checked, Files};
 use crate::input::Loaded;
@@ -14,7 +14,7 @@ use crate::{Result, output};
 pub struct Session<'a> {
     options: &'a Options,
     pub loaded: Loaded,
-    pub variant: Box<dyn GeneralizedModularity>,
+    pub variant: Variant,
     read_seconds: f64,
     compute_seconds: f64,
     _files: Checked,
@@ -28,7 +28,7 @@ impl<'a> Session<'a> {
         let threads = options.threads.map_or(0, usize::from);
         rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
         let start = Instant::now();
-        let loaded = options.input.load()?;
+        let loaded = options.input.load(variant.kind())?;
         let read_seconds = start.elapsed().as_secs_f64();
         Ok(Self { options, loaded, variant, read_seconds, compute_seconds: 0.0, _files })
     }
@@ -48,7 +48,7 @@ impl<'a> Session<'a> {
         work: impl FnOnce(&Graph, &dyn GeneralizedModularity) -> thermodularity::Result<T>,
     ) -> Result<T> {
         let start = Instant::now();
-        let result = work(&self.loaded.graph, &*self.variant)?;
+        let result = work(&self.loaded.graph, &self.variant)?;
         self.compute_seconds += start.elapsed().as_secs_f64();
         Ok(result)
     }
@@ -66,14 +66,22 @@ impl<'a> Session<'a> {
                 output::note(format_args!("read in {read:.3} s, computed in {compute:.3} s"));
             }
             let weight = output::number(weight);
-            let heading = format!("{nodes} nodes, {edges} edges, total weight {weight}");
+            let layers = graph.layers().map(|it| format!(" in {} layers", it.layer_names().len()));
+            let layers = layers.unwrap_or_default();
+            let heading = format!("{nodes} nodes{layers}, {edges} edges, total weight {weight}");
             return output::print(format_args!("{heading}\n\n{}", text().trim_end()));
         }
         let mut object =
             json!({ "graph": { "nodes": nodes, "edges": edges, "total_weight": weight } });
         object["nodes"] = graph.names().collect();
-        if let Some(sides) = self.loaded.network.sides() {
+        if let Some(sides) = graph.sides() {
             object["sides"] = sides.iter().map(|&side| u8::from(side)).collect();
+        }
+        if let Some(layers) = graph.layers() {
+            let (nodes, places): (Vec<&str>, Vec<&str>) = layers.named_places().unzip();
+            let (names, coupling) = (layers.layer_names(), layers.coupling());
+            object["layers"] =
+                json!({ "names": names, "coupling": coupling, "node": nodes, "layer": places });
         }
         if self.options.timings {
             object["timings"] = json!({ "read": read, "compute": compute });
