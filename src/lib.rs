@@ -69,7 +69,7 @@ pub use job::Progress;
 pub use modularity::{
     AfgModularity, BipartiteModularity, DirectedModularity, GeneralizedModularity, Ingredients,
     ModularityMatrix, MultilayerModularity, NgModularity, NormalizedModularity, RbModularity,
-    RnModularity, SignedModularity, Term,
+    RnModularity, SignedModularity, Term, Variant, VariantName,
 };
 pub use optimize::Optimizer;
 pub use partition::{Partition, ScoredPartition};

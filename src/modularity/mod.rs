@@ -3,6 +3,7 @@
 mod assignment;
 mod kinds;
 mod matrix;
+mod named;
 mod null;
 mod pull;
 mod recipe;
@@ -15,6 +16,7 @@ mod volume;
 pub(crate) use assignment::Assignment;
 pub use kinds::{BipartiteModularity, DirectedModularity, MultilayerModularity, SignedModularity};
 pub use matrix::ModularityMatrix;
+pub use named::{Variant, VariantName};
 pub(crate) use null::NullTerm;
 pub(crate) use pull::Pull;
 pub use recipe::{GeneralizedModularity, Ingredients};
