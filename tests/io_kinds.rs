@@ -1,6 +1,7 @@
 //! Directions, sides, signs and layers, from every format that has them, and back.
 #![cfg(feature = "full")]
 
+use rand::{RngExt, SeedableRng};
 use thermodularity::io::{self, Export, Kind, Network, OutputFormat, Reader, Repeats};
 use thermodularity::{Coupling, Error, Graph, Partition};
 
@@ -323,4 +324,30 @@ fn a_partition_of_layers_names_both_and_reads_back() {
     assert_eq!(labels(bare.as_bytes()).unwrap(), partition);
     let by_node = labels(b"Ann Lee,x\nb@c,y\n=d,y\n").unwrap();
     assert_eq!(by_node, Partition::from_labels([0, 1, 1, 1, 0]));
+}
+
+#[test]
+fn a_matrix_in_memory_is_read_as_its_file_is() {
+    let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0);
+    for case in 0..300 {
+        let mut matrix = [[0.0; 6]; 6];
+        matrix.as_flattened_mut().fill_with(|| [0.0, 0.0, 1.0, 2.5][random.random_range(0..4)]);
+        for (i, j) in (0..6).flat_map(|i| (0..i).map(move |j| (i, j))).skip(case % 2) {
+            matrix[i][j] = matrix[j][i];
+        }
+        // The rows are out of order, and keep their zeros.
+        let columns: Vec<usize> = (0..36).map(|at| 5 - at % 6).collect();
+        let values: Vec<f64> = (0..36).map(|at| matrix[at / 6][columns[at]]).collect();
+        let offsets: Vec<usize> = (0..=6).map(|row| 6 * row).collect();
+        let file = matrix.map(|row| row.map(|entry| entry.to_string()).join(",")).join("/");
+        let plain = Reader::new().format(io::Format::Matrix).header(false);
+        for reader in [plain.clone(), plain.clone().drop_loops(), plain.kind(Kind::Directed)] {
+            let graph = reader.read_csr(&offsets, &columns, Some(&values), 6, None).unwrap().graph;
+            assert_eq!(
+                spelled(&graph),
+                spelled(&read_with(reader, &file).unwrap().graph),
+                "{file}"
+            );
+        }
+    }
 }

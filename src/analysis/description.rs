@@ -54,3 +54,14 @@ pub struct Description<'a> {
     /// Where each node belongs among them.
     pub nodes: &'a [Node],
 }
+
+impl Description<'_> {
+    /// What is [exported](crate::io::Export::figure) of each node besides its community, by name.
+    pub fn figures(&self) -> [(&'static str, Vec<f64>); 2] {
+        let figure = |of: fn(&Node) -> f64| self.nodes.iter().map(of).collect();
+        [
+            ("frequency", figure(|node| node.frequency)),
+            ("overlapping", figure(|node| node.overlapping.into())),
+        ]
+    }
+}

@@ -4,6 +4,8 @@ use super::lanes::Proposal;
 
 /// Which moves the sampler makes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Moves {
     /// Everything that helps: moves along links, moves of whole clusters, regrowth of dense cores,

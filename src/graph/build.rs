@@ -121,9 +121,12 @@ impl Graph {
         weight: impl Fn(&Bundle) -> f64,
     ) -> Result<Self> {
         let (links, loops) = edges.compress(weight);
-        let graph = Self::assemble(links, loops);
-        match graph.total_weight() {
-            total if total == 0.0 || (1e-300..=1e300).contains(&total) => Ok(graph),
+        Self::assemble(links, loops).within_scale()
+    }
+
+    pub(super) fn within_scale(self) -> Result<Self> {
+        match self.total_weight() {
+            total if total == 0.0 || (1e-300..=1e300).contains(&total) => Ok(self),
             total => Err(Error::WeightScale { total }),
         }
     }

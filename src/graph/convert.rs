@@ -28,15 +28,12 @@ impl Graph {
         O: Copy + TryInto<usize>,
         C: Copy + TryInto<usize>,
     {
-        let offsets: Vec<usize> = offsets.iter().map(|&offset| to_index(offset)).collect();
-        check_offsets(&offsets, columns.len())?;
-        check_length(
-            "the list of values",
-            columns.len(),
-            values.map_or(columns.len(), <[_]>::len),
-        )?;
+        let offsets = checked_offsets(offsets, columns.len(), values)?;
+        let is_valid = |weight| Weights::Positive.admit(weight);
+        if let Some(graph) = Self::from_symmetric_rows(&offsets, columns, values, is_valid, 0.5) {
+            return Ok(graph);
+        }
         let nodes = offsets.len().saturating_sub(1);
-        check_node_count(nodes)?;
         let mut list = EdgeList::default();
         for row in 0..nodes {
             for at in offsets[row]..offsets[row + 1] {
@@ -144,12 +141,21 @@ fn to_index(number: impl TryInto<usize>) -> usize {
     number.try_into().unwrap_or(usize::MAX)
 }
 
-fn check_offsets(offsets: &[usize], entries: usize) -> Result<()> {
+/// The offsets of compressed rows that have so many `entries`.
+pub(crate) fn checked_offsets(
+    offsets: &[impl Copy + TryInto<usize>],
+    entries: usize,
+    values: Option<&[f64]>,
+) -> Result<Vec<usize>> {
+    check_node_count(offsets.len().saturating_sub(1))?;
+    let offsets: Vec<usize> = offsets.iter().map(|&offset| to_index(offset)).collect();
     let misplaced =
         |&at: &usize| if at == 0 { offsets[0] > 0 } else { offsets[at] < offsets[at - 1] };
     if let Some(index) = (0..offsets.len()).find(misplaced) {
         let (value, requirement) = (offsets[index] as f64, "part of a list that rises from 0");
         return Err(Error::InvalidEntry { what: "the row offsets", index, value, requirement });
     }
-    check_length("the list of columns", offsets.last().copied().unwrap_or(0), entries)
+    check_length("the list of columns", offsets.last().copied().unwrap_or(0), entries)?;
+    check_length("the list of values", entries, values.map_or(entries, <[_]>::len))?;
+    Ok(offsets)
 }

@@ -8,6 +8,7 @@ mod edge_list;
 mod layers;
 mod links;
 mod prune;
+mod rows;
 mod sides;
 mod signs;
 
@@ -19,6 +20,7 @@ use ndarray::{Array1, Array2, ArrayView1};
 use crate::error::{Error, Result, check_limit};
 use arcs::Arcs;
 pub(crate) use build::check_node_count;
+pub(crate) use convert::checked_offsets;
 pub(crate) use edge_list::{Bundle, EdgeList, SortedEdges};
 pub use layers::{Coupling, Layers};
 pub(crate) use links::Links;

@@ -52,6 +52,8 @@ pub struct Reader {
 /// Which node each label goes to, in a file that lists labels without their nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 pub enum LabelOrder {
     /// The nodes are named by numbers, and take their labels from the lowest up, as in Pajek.
     Number,
@@ -77,6 +79,8 @@ pub enum Repeats {
 /// The mark before the fraction of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 pub enum Decimal {
     /// As in 1,234.5.
     Point,
@@ -264,7 +268,13 @@ impl Reader {
         Text::new(source, encoding.transpose()?)
     }
 
-    fn parse(&self, mut text: Text, name: &str) -> Parsed<Network> {
+    /// Whether a matrix may have gaps on its diagonal, as R's correlations often do.
+    pub(super) fn skips_empty_diagonal(&self) -> bool {
+        self.drop_loops || self.kind == Kind::Signed
+    }
+
+    /// Refuses options that no graph fits.
+    pub(super) fn check(&self) -> Parsed<()> {
         if self.min_weight.is_some_and(|least| !(least.is_finite() && least >= 0.0)) {
             let requirement = "finite and not negative";
             return Err(Cause::InvalidOption { option: "min_weight", requirement }.into());
@@ -274,6 +284,11 @@ impl Reader {
             let cause = Cause::InvalidOption { option, requirement: "left out without layers" };
             return Err(FileError::from(cause).offer([Kind::Multilayer.offer("to read layers")]));
         }
+        Ok(())
+    }
+
+    fn parse(&self, mut text: Text, name: &str) -> Parsed<Network> {
+        self.check()?;
         let head = text.head()?;
         if head.is_empty() {
             return Err(Cause::Empty.into());

@@ -109,11 +109,7 @@ impl Analyze {
             outcomes.push(outcome.map_err(Into::into));
         }
         let shown = analysis.description(self.communities_from);
-        let figure = |of: fn(&Node) -> f64| shown.nodes.iter().map(of).collect();
-        let figures = [
-            ("frequency", figure(|node| node.frequency)),
-            ("overlapping", figure(|node| node.overlapping.into())),
-        ];
+        let figures = shown.figures();
         outcomes.push(self.save.write(&session.loaded, &shown.partition.partition, &figures));
         all_written(outcomes)
     }

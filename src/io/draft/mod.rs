@@ -6,6 +6,7 @@ mod nodes;
 mod sides;
 
 use super::kind::Direction;
+use super::weight::with_sign;
 use super::{Kind, Network, Parsed, Reader, Summary};
 use crate::error::{Cause, Remedy, excerpt};
 use crate::graph::EdgeList;
@@ -28,7 +29,8 @@ pub(super) struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub(super) fn new(options: &'a Reader) -> Self {
         let layers = (options.kind == Kind::Multilayer).then(Layering::default);
-        let (summary, edges, direction, directions, two_way) = Default::default();
+        let summary = Summary { kind: options.kind, ..Summary::default() };
+        let (edges, direction, directions, two_way) = Default::default();
         Self { options, summary, layers, edges, direction, directions, two_way }
     }
 
@@ -67,6 +69,19 @@ impl<'a> Draft<'a> {
     /// Sets the layer of the edges that come next, if layers are kept.
     pub(super) fn enter_layer(&mut self, name: &str) -> Result<(), Cause> {
         self.layers.as_mut().map_or(Ok(()), |layers| layers.enter(name))
+    }
+
+    /// Takes the next edge's layer or sign, whichever is kept, and returns its weight.
+    #[inline]
+    pub(super) fn tagged(&mut self, weight: f64, tag: Option<&str>) -> Result<f64, Cause> {
+        match (tag, &mut self.layers) {
+            (Some(layer), Some(layers)) => layers.enter(layer).map(|()| weight),
+            (Some(sign), None) if self.options.kind == Kind::Signed => with_sign(weight, sign),
+            (_, layers) => {
+                layers.iter_mut().for_each(Layering::leave);
+                Ok(weight)
+            }
+        }
     }
 
     /// The ends of the edges so far, unless layers are kept.

@@ -159,12 +159,7 @@ impl<'a> Declared<'a> {
                 draft.direct(direction);
             }
             (text.map_or(Ok(1.0), weight::parse))
-                .and_then(|weight| match (extras.get(edge), draft.options.kind) {
-                    (Some(Some(sign)), Kind::Signed) => weight::with_sign(weight, sign),
-                    (Some(Some(layer)), _) => draft.enter_layer(layer).map(|()| weight),
-                    (Some(None), Kind::Multilayer) => Err(Cause::NoLayer),
-                    _ => Ok(weight),
-                })
+                .and_then(|weight| draft.tagged(weight, extras.get(edge).copied().flatten()))
                 .and_then(|weight| draft.edge(ends, weight, |node| self.ids.name(node)))
                 .map_err(|cause| cause.at(line_at(document, offset)))?;
         }

@@ -157,9 +157,7 @@ fn describe(columns: &Columns, key: Option<&str>, draft: &mut Draft) {
     draft.summary.reading = Some(format!("read as edges {ends}{kinds}, {how}{}", more.concat()));
     draft.summary.weight =
         weights.map(|(name, title)| if name.is_empty() { title } else { excerpt(name) });
-    if let Weights::Unused(column) = columns.weights {
-        draft.unused_weights(&columns.headings.title(column), &columns.headings.key(column));
-    }
+    columns.remark(draft);
 }
 
 /// The next row that is not the header again, as it is in files that were joined.

@@ -24,20 +24,13 @@ impl Extras {
         if table.preamble.iter().any(|(_, comment)| comment.contains("Directed graph")) {
             draft.direct(Direction::OneWay);
         }
-        let headed = |name| columns.headings.best(Some(name));
         let fits = |at: &usize| table.column(*at).all(|cell| Direction::named(cell).is_some());
-        if headed(weight::LAYER).is_some_and(|at| !columns.ends.contains(&at)) {
-            draft.suggest(Kind::Multilayer);
-        }
-        if columns.sign.is_some() {
-            draft.suggest(Kind::Signed);
-        }
         let is_keyed = kind == Kind::Multilayer && columns.layer.is_none();
         Self {
             layer: columns.layer,
             key: is_keyed.then(|| draft.options.layer_name().into()),
             sign: columns.sign.filter(|_| kind == Kind::Signed),
-            direction: headed("type").filter(fits),
+            direction: columns.headings.best(Some("type")).filter(fits),
         }
     }
 

@@ -1,13 +1,13 @@
 //! Matrices: square ones, and those whose rows and columns are two kinds of node.
 
 use crate::error::{Cause, Remedy, excerpt};
+use crate::io::Parsed;
 use crate::io::draft::{Draft, Nodes};
 use crate::io::kind::Direction;
 use crate::io::names::{Names, is_respelled, numbered};
 use crate::io::row::Row;
 use crate::io::table::{Layout, Table};
-use crate::io::weight::{Numbers, is_gap, keyword, rank_in};
-use crate::io::{Kind, Parsed};
+use crate::io::weight::{Numbers, keyword, rank_in};
 
 const TOTALS: &str = "total totals grandtotal sum all";
 
@@ -105,11 +105,7 @@ impl Parser {
         self.sums[1] = 0.0;
         for (cell, to) in self.layout.entries(row).zip(0..).filter(|(cell, _)| !cell.is_empty()) {
             let entry = match self.numbers.parse(cell, row.line) {
-                Err(_) if from == to && draft.options.drop_loops => continue,
-                // R's habit for correlations.
-                Err(_) if from == to && draft.options.kind == Kind::Signed && is_gap(cell) => {
-                    continue;
-                }
+                Err(_) if from == to && draft.options.skips_empty_diagonal() => continue,
                 // Ignoring the weights would not tell which entries are edges.
                 Err(error) if matches!(error.cause, Cause::NotAWeight(_)) => {
                     let skip = Remedy::new("to skip the diagonal").switch("drop_loops");

@@ -169,7 +169,7 @@ impl Format {
     }
 
     pub(super) fn parse(self, text: Text, draft: &mut Draft) -> Parsed<Nodes> {
-        (draft.summary.format, draft.summary.kind) = (self, draft.options.kind);
+        draft.summary.format = self;
         self.check(draft.options)?;
         match self {
             Self::EdgeList | Self::Matrix => tabular::read(text, draft),

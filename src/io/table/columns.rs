@@ -4,10 +4,11 @@
 
 use super::{Table, offers};
 use crate::error::{Cause, Remedy};
+use crate::io::draft::Draft;
 use crate::io::headings::{self, Headings, MAX_HEADINGS};
 use crate::io::names::is_run;
 use crate::io::row::{BLANKS, Row};
-use crate::io::weight::{SIGN, is_gap, is_number, keyword, with_sign};
+use crate::io::weight::{LAYER, SIGN, is_gap, is_number, keyword, with_sign};
 use crate::io::{Kind, Parsed, Reader};
 
 const ARROWS: [&str; 6] = ["-", "--", "->", "<->", "–", "→"];
@@ -97,6 +98,19 @@ impl Columns {
             columns.weights = weights.map_err(|cause| cause.at(line).offer(offers()))?;
         }
         Ok(columns)
+    }
+
+    /// Tells of the columns that are not used, but could be.
+    pub(in crate::io) fn remark(&self, draft: &mut Draft) {
+        if self.headings.best(Some(LAYER)).is_some_and(|at| !self.ends.contains(&at)) {
+            draft.suggest(Kind::Multilayer);
+        }
+        if self.sign.is_some() {
+            draft.suggest(Kind::Signed);
+        }
+        if let Weights::Unused(column) = self.weights {
+            draft.unused_weights(&self.headings.title(column), &self.headings.key(column));
+        }
     }
 
     pub(super) fn named_ends(&self) -> Option<([usize; 2], bool)> {

@@ -31,10 +31,13 @@ pub enum Restriction {
     /// M(S) − Diag(M(S)·1), as in Newman's method and igraph. Its quadratic form is the gain of a
     /// split, so if it has no positive eigenvalue, no division of S raises Q.
     #[default]
+    #[cfg_attr(feature = "serde", serde(alias = "corrected"))]
     RowSumCorrected,
     /// The principal submatrix M(S).
+    #[cfg_attr(feature = "serde", serde(alias = "principal"))]
     Principal,
     /// The variant applied afresh to the subgraph on S. Where it is undefined, S stays whole.
+    #[cfg_attr(feature = "serde", serde(alias = "rebuilt"))]
     Rebuilt,
 }
 
