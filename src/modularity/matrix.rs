@@ -176,6 +176,11 @@ impl ModularityMatrix {
         Self { null, ..self.clone() }
     }
 
+    /// Whether the null model has one term, and no link is negative.
+    pub(crate) fn is_simple(&self) -> bool {
+        self.null.is_simple() && !self.links.is_signed()
+    }
+
     /// The change in Q for each unit of [affinity](super::Pull::affinity).
     pub(crate) fn modularity_per_affinity(&self) -> f64 {
         2.0 / self.norm

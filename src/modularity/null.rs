@@ -81,7 +81,7 @@ impl NullTerm {
 
     /// The volume of all nodes together, in O(n).
     pub(crate) fn total(&self) -> Total {
-        self.nodes.iter().sum()
+        self.nodes.total()
     }
 
     /// The volume of each community, given each node's label, which is below `count`.
@@ -102,10 +102,13 @@ impl NullTerm {
         self.pull_of(self.volume(node))
     }
 
-    /// The node's pull, with what keeps nodes apart made stronger by a `factor`.
+    /// The node's pull, with what keeps nodes apart made stronger by a `factor`. A loop that is
+    /// compiled for a [`SIMPLE`](Self::is_simple) term has no code for further squares.
     #[inline(always)]
-    pub(crate) fn wary_pull(&self, node: usize, factor: f64) -> Pull<'_> {
-        self.pull(node).scaled(factor, if self.attracts { 1.0 } else { factor })
+    pub(crate) fn wary_pull<const SIMPLE: bool>(&self, node: usize, factor: f64) -> Pull<'_> {
+        let own = self.volume(node);
+        let own = Volume { further: own.further.filter(|_| !SIMPLE), ..own };
+        self.pull_of(own).scaled(factor, if self.attracts { 1.0 } else { factor })
     }
 
     /// The pull of a set with this volume.

@@ -62,6 +62,7 @@ impl<'a> Pull<'a> {
 }
 
 /// Σ σ·a·b over the terms that both have.
+#[inline(never)]
 fn meet(a: &Further, b: &Further, sigmas: &[f64], count: impl Fn(f64) -> f64) -> f64 {
     let (short, long) = if a.len() <= b.len() { (&a[..], &b[..]) } else { (&b[..], &a[..]) };
     let term = |&(term, amount): &(u32, f64)| match locate(long, term) {

@@ -53,7 +53,9 @@ impl Total {
     #[inline]
     pub(crate) fn add(&mut self, volume: Volume, copies: f64) {
         self.first += copies * volume.first;
-        add_entries(&mut self.further, volume.entries(), copies);
+        if let Some(further) = volume.further {
+            add_entries(&mut self.further, further, copies);
+        }
     }
 
     pub(super) fn new(first: f64, further: impl IntoIterator<Item = f64>) -> Self {
@@ -73,6 +75,12 @@ impl Volumes {
     #[inline(always)]
     pub(crate) fn get(&self, set: usize) -> Volume<'_> {
         Volume { first: self.first[set], further: self.further.get(set) }
+    }
+
+    pub(super) fn total(&self) -> Total {
+        let mut total = Total { first: self.first.iter().sum(), further: Further::new() };
+        self.further.iter().for_each(|own| add_entries(&mut total.further, own, 1.0));
+        total
     }
 
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Volume<'_>> + Clone {
@@ -115,6 +123,7 @@ pub(super) fn locate(entries: &[(u32, f64)], term: u32) -> Result<usize, usize> 
     }
 }
 
+#[cold]
 fn add_entries(sums: &mut Further, entries: &[(u32, f64)], copies: f64) {
     for &(term, amount) in entries {
         match locate(sums, term) {

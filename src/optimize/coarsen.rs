@@ -36,6 +36,16 @@ pub(super) fn clusters_within(
     order: &[u32],
     tally: &mut Tally,
 ) -> Vec<u32> {
+    let gather = if matrix.is_simple() { gather::<true> } else { gather::<false> };
+    gather(matrix, labels, order, tally)
+}
+
+fn gather<const SIMPLE: bool>(
+    matrix: &ModularityMatrix,
+    labels: &[u32],
+    order: &[u32],
+    tally: &mut Tally,
+) -> Vec<u32> {
     let total = matrix.null.total();
     // A node's community and its cluster lie side by side, because they are read together.
     let mut places: Vec<(u32, u32)> = labels.iter().copied().zip(0..).collect();
@@ -53,7 +63,8 @@ pub(super) fn clusters_within(
             select_unpredictable(community == home, cluster, own)
         });
         tally.take(own);
-        let mut choice = Choice::new(own, 0.0, matrix.null.pull(node), total.volume());
+        let mut choice =
+            Choice::new(own, 0.0, matrix.null.wary_pull::<SIMPLE>(node, 1.0), total.volume());
         tally.drain(|cluster, links| choice.offer(cluster, links, volumes.get(cluster as usize)));
         places[node].1 = choice.community;
         volumes.clear(node);

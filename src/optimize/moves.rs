@@ -65,11 +65,24 @@ impl Mover {
         climate: Climate,
         random: &mut Random,
     ) -> f64 {
+        let settle =
+            if matrix.is_simple() { Self::settle_as::<true> } else { Self::settle_as::<false> };
+        settle(self, matrix, labels, order, climate, random)
+    }
+
+    fn settle_as<const SIMPLE: bool>(
+        &mut self,
+        matrix: &ModularityMatrix,
+        labels: &mut [u32],
+        order: &[u32],
+        climate: Climate,
+        random: &mut Random,
+    ) -> f64 {
         self.assignment.reset(matrix, labels.iter().copied());
         if self.assignment.communities().len() == labels.len() {
             self.leads[..labels.len()].fill(-1.0);
         } else {
-            self.bound_leads(matrix, climate, random);
+            self.bound_leads::<SIMPLE>(matrix, climate, random);
         }
         let mut wave = order.to_vec();
         let mut waiting = 0;
@@ -90,7 +103,11 @@ impl Mover {
                 self.choose_attractors(matrix);
             }
             for position in 0..wave.len() {
-                gain += self.visit(matrix, fetch(matrix, &wave, position), climate.resolution);
+                gain += self.visit::<SIMPLE>(
+                    matrix,
+                    fetch(matrix, &wave, position),
+                    climate.resolution,
+                );
             }
             std::mem::swap(&mut wave, &mut self.woken);
             self.woken.clear();
@@ -102,7 +119,12 @@ impl Mover {
 
     /// Draws the urges, and finds each node's lead if all its outside links led to one community.
     /// This is much cheaper than a visit, and spares most nodes one.
-    fn bound_leads(&mut self, matrix: &ModularityMatrix, climate: Climate, random: &mut Random) {
+    fn bound_leads<const SIMPLE: bool>(
+        &mut self,
+        matrix: &ModularityMatrix,
+        climate: Climate,
+        random: &mut Random,
+    ) {
         let labels = self.assignment.labels();
         // Squares of weights could overflow, but not in units of the norm.
         let per_norm = matrix.norm.recip();
@@ -120,7 +142,7 @@ impl Mover {
                 self.urges[node] =
                     climate.heat * exponential(random) * f64::sqrt(squares) * matrix.norm;
             }
-            let pull = matrix.null.wary_pull(node, climate.resolution);
+            let pull = matrix.null.wary_pull::<SIMPLE>(node, climate.resolution);
             let staying = pull.affinity_at_home(strength - outside, self.assignment.volume(home));
             let slack = TIE * (strength + pull.bound(self.total.volume()));
             self.leads[node] = staying - self.urges[node] - outside + slack;
@@ -148,10 +170,15 @@ impl Mover {
 
     /// Moves one node to its best community, and returns the affinity gained.
     #[inline(always)]
-    fn visit(&mut self, matrix: &ModularityMatrix, node: usize, resolution: f64) -> f64 {
+    fn visit<const SIMPLE: bool>(
+        &mut self,
+        matrix: &ModularityMatrix,
+        node: usize,
+        resolution: f64,
+    ) -> f64 {
         let Self { assignment, tally, .. } = self;
         let labels = assignment.labels();
-        let (home, pull) = (labels[node], matrix.null.wary_pull(node, resolution));
+        let (home, pull) = (labels[node], matrix.null.wary_pull::<SIMPLE>(node, resolution));
         tally.add_links(&matrix.links, node, |neighbour| labels[neighbour]);
         let staying = pull.affinity_at_home(tally.take(home), assignment.volume(home));
         let urge = std::mem::take(&mut self.urges[node]);
@@ -159,7 +186,7 @@ impl Mover {
         if choice.affinity < 0.0 && assignment.size(home) > 1 {
             choice.offer(assignment.vacant(), 0.0, Volume::default());
         }
-        for &community in &self.attractors {
+        for &community in self.attractors.iter().filter(|_| !SIMPLE) {
             if community != home && !tally.holds(community) && assignment.size(community) > 0 {
                 choice.offer(community, 0.0, assignment.volume(community));
             }
@@ -171,20 +198,26 @@ impl Mover {
             return 0.0;
         }
         assignment.relocate(matrix, node, choice.community);
-        self.wake_neighbours(matrix, node, home, choice.community);
+        self.wake_neighbours::<SIMPLE>(matrix, node, home, choice.community);
         choice.affinity - staying
     }
 
     /// Charges a move to the leads of the node's neighbours, and queues those that lose theirs.
     #[inline(always)]
-    fn wake_neighbours(&mut self, matrix: &ModularityMatrix, node: usize, from: u32, to: u32) {
+    fn wake_neighbours<const SIMPLE: bool>(
+        &mut self,
+        matrix: &ModularityMatrix,
+        node: usize,
+        from: u32,
+        to: u32,
+    ) {
         let (labels, leads) = (self.assignment.labels(), &mut self.leads[..]);
         matrix.links.row(node).for_each(|(neighbour, weight)| {
             // A rival has gained the link, and the neighbour's own community may have lost it.
-            // For a negative link it is the other way round.
-            let (from, to) = if weight < 0.0 { (to, from) } else { (from, to) };
+            // A negative link hurts where a positive one would not.
             let changes = u8::from(labels[neighbour] != to) + u8::from(labels[neighbour] == from);
-            let (lead, loss) = (leads[neighbour], weight.abs() * f64::from(changes));
+            let changes = f64::from(changes) - if !SIMPLE && weight < 0.0 { 2.0 } else { 0.0 };
+            let (lead, loss) = (leads[neighbour], weight * changes);
             leads[neighbour] = lead - loss;
             if (lead >= 0.0) & (lead < loss) {
                 self.woken.push(neighbour as u32);

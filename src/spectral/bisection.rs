@@ -161,7 +161,7 @@ impl<'a> Bisection<'a> {
     fn perron_vector(&self, matrix: &ModularityMatrix) -> Result<Array1<f64>> {
         let undefined =
             |reason: &str| Error::Undefined { what: "the shifted module", reason: reason.into() };
-        if !has_perron_structure(matrix) {
+        if !matrix.is_simple() {
             return Err(undefined(
                 "its theorem needs a null model of one term, and no negative edges",
             ));
@@ -177,10 +177,6 @@ impl<'a> Bisection<'a> {
         let solver = operator.solver().tolerance(self.tolerance).seed(seed);
         solver.run_as_stage(&self.job.monitor, stage)
     }
-}
-
-fn has_perron_structure(matrix: &ModularityMatrix) -> bool {
-    matrix.null.is_simple() && !matrix.links.is_signed()
 }
 
 fn describe(matrix: &ModularityMatrix, pair: Eigenpair, sides: &[u32], seed: u64) -> LeadingModule {
@@ -200,7 +196,7 @@ fn describe(matrix: &ModularityMatrix, pair: Eigenpair, sides: &[u32], seed: u64
         gain,
         best,
         unique: None,
-        theorem_applies: has_perron_structure(matrix),
+        theorem_applies: matrix.is_simple(),
         seed,
     }
 }

@@ -32,3 +32,18 @@ pub(super) fn gather<S: Simd>(
     }
     both!(|half| buffer.load(simd, half))
 }
+
+/// The entries in the cells `to`, less those in the cells `from`.
+#[inline(always)]
+pub(super) fn differences<S: Simd>(
+    simd: S,
+    table: &Table,
+    [from, to]: [&Lanes<u32>; 2],
+) -> [u32x16<S>; HALVES] {
+    let (entries, mut buffer) = (table.as_flattened(), Lanes::<u32>::default());
+    let (buffer, from, to) = std::hint::black_box((&mut buffer, from, to));
+    for lane in 0..LANES {
+        buffer[lane] = entries[to[lane] as usize].wrapping_sub(entries[from[lane] as usize]);
+    }
+    both!(|half| buffer.load(simd, half))
+}

@@ -10,7 +10,7 @@ use rand::{Rng as _, RngExt};
 
 use super::blocks::Blocks;
 use super::couplings::{Couplings, WHOLE};
-use super::gather::{cells, gather};
+use super::gather::{cells, differences, gather};
 use super::pack::Pack;
 use super::unit::{Communities, NOWHERE, Single, Unit};
 use super::vector::{HALVES, LANES, Lanes, WIDTH, both, exp};
@@ -171,13 +171,17 @@ impl Pack {
             let strength = negative.strength / WHOLE as f32;
             both!(|half| gain[half] += float(there[half] - here[half]) * strength);
         }
+        let mut changes = [Lanes::<u32>::default(); 4];
+        both!(|half| {
+            changes[0].store(half, source_cells[half]);
+            changes[2].store(half, target_cells[half]);
+        });
         for portions in unit.portions() {
             let (amount, own_pull) = U::load_of(simd, &self.labels, portions, from);
             let table = self.ledger.fetch(portions[0].square, &couplings.squares, &self.labels);
-            let (here, there) =
-                (gather(simd, table, source_cells), gather(simd, table, target_cells));
+            let excess = differences(simd, table, [&changes[0], &changes[2]]);
             both!(|half| {
-                let growth = there[half] - (here[half] - amount[half]);
+                let growth = excess[half] + amount[half];
                 gain[half] -= float(growth.cast_signed()) * own_pull[half];
                 pull[half] += own_pull[half].abs();
             });
@@ -195,14 +199,11 @@ impl Pack {
         });
         let accepted = unit.relabel(simd, &mut self.labels, [from, offer.target], accepted);
 
-        let mut changes = [Lanes::<u32>::default(); 4];
         let (mut moved, mut founded, mut emptied) = (0, 0, 0);
         both!(|half| {
             let (accepted, gained) = (accepted[half], gained[half]);
             thermostat.gained.store(half, accepted.select(gained + gain[half], gained));
-            changes[0].store(half, source_cells[half]);
             changes[1].store(half, left[half]);
-            changes[2].store(half, target_cells[half]);
             changes[3].store(half, joined[half] + volume[half]);
             moved |= accepted.to_bitmask() << (half * WIDTH);
             founded |= (accepted & joined[half].simd_eq(0)).to_bitmask() << (half * WIDTH);
