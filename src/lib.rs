@@ -18,6 +18,7 @@
 //! | Which communities have real borders, and do mine? | [`BorderTest`] |
 //! | How do Q, its fluctuations and the frequencies of pairs change with T? | [`Sampler`] |
 //! | Which partition has the highest Q? | [`Optimizer`] |
+//! | Which has it at each resolution? | [`Scan`] |
 //! | What do the eigenvectors say? | [`Bisection`], [`Ssgb`] |
 //! | What is the Q of this partition? | [`ModularityMatrix`] |
 //!
@@ -71,7 +72,7 @@ pub use modularity::{
     ModularityMatrix, MultilayerModularity, NgModularity, NormalizedModularity, RbModularity,
     RnModularity, SignedModularity, Term, Variant, VariantName,
 };
-pub use optimize::Optimizer;
+pub use optimize::{Optimizer, Scan};
 pub use partition::{Partition, ScoredPartition};
 pub use spectral::{Bisection, Ssgb};
 

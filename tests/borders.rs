@@ -2,9 +2,10 @@
 
 mod common;
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::FRAC_PI_2;
 use std::ops::ControlFlow;
 
+use common::networks::{clouds, equal_groups, normal, ring_of_cliques};
 use common::{graph, random_graph, variants};
 use ndarray::{Array1, Array2, Axis};
 use rand::{RngExt, SeedableRng};
@@ -18,31 +19,6 @@ fn test(graph: &Graph) -> Distinction {
 
 fn test_given(graph: &Graph, partition: Partition) -> Distinction {
     BorderTest::new(graph, NgModularity).partition(partition).run().unwrap()
-}
-
-fn equal_groups(count: usize, size: usize) -> Partition {
-    Partition::from_labels((0..count * size).map(|node| node / size))
-}
-
-fn normal(random: &mut Random) -> f64 {
-    (-2.0 * (1.0 - random.random::<f64>()).ln()).sqrt() * (TAU * random.random::<f64>()).cos()
-}
-
-/// Joins each point to its 15 nearest, in unit Gaussian clouds that stand `apart` along a line.
-fn clouds(count: usize, size: usize, dimensions: usize, apart: f64, seed: u64) -> Graph {
-    let (random, nodes) = (&mut Random::seed_from_u64(seed), count * size);
-    let centre = |node: usize, axis| if axis == 0 { (node / size) as f64 * apart } else { 0.0 };
-    let points = Array2::from_shape_fn((nodes, dimensions), |(i, k)| centre(i, k) + normal(random));
-    let mut pairs = Vec::new();
-    for i in 0..nodes {
-        let distances = (&points - &points.row(i)).powi(2).sum_axis(Axis(1));
-        let mut order: Vec<usize> = (0..nodes).collect();
-        order.sort_by(|&a, &b| distances[a].total_cmp(&distances[b]));
-        pairs.extend(order[1..=15].iter().map(|&j| (i.min(j), i.max(j))));
-    }
-    pairs.sort_unstable();
-    pairs.dedup();
-    Graph::from_edges(pairs).unwrap()
 }
 
 /// The correlations above 0.15 among 120 variables, in four blocks that each follow a factor.
@@ -79,12 +55,6 @@ fn small_world(nodes: usize, seed: u64) -> Graph {
     let ring = (0..nodes).flat_map(|i| (1..=5).map(move |step| (i, (i + step) % nodes, 1.0)));
     let shortcuts = generate::erdos_renyi(nodes, nodes / 5, seed).unwrap();
     Graph::from_weighted_edges(ring.chain(shortcuts.edges())).unwrap()
-}
-
-fn ring_of_cliques(count: usize, size: usize) -> Graph {
-    let cliques = generate::cliques(&vec![size; count]).unwrap().graph;
-    let ties = (0..count).map(|it| (it * size, ((it + 1) * size + 1) % (count * size), 1.0));
-    Graph::from_weighted_edges(cliques.edges().chain(ties)).unwrap()
 }
 
 fn cube(side: usize) -> Graph {

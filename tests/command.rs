@@ -104,3 +104,38 @@ fn bad_input_exits_with_1_and_bad_usage_with_2() {
         assert!(message.contains(cause) && output.stdout.is_empty(), "{arguments}: {message}");
     }
 }
+
+#[test]
+fn scales_and_given_groups_reach_the_json() {
+    use serde_json::json as value;
+    let steps = &json("scan - --from 0.1 --to 2", TRIANGLES)["steps"];
+    assert_eq!(steps[1]["membership"], value!([0, 0, 0, 1, 1, 1]));
+    assert!(steps[0]["from"] == 0.1 && (number(&steps[0]["to"]) - 2.0 / 7.0).abs() < 1e-12);
+
+    let club = String::from_utf8(run(&["generate", "karate"], "").stdout).unwrap();
+    let two = json("optimize - --communities 2 --seed 7", &club);
+    assert!(two["seed"] == 7 && number(&two["gamma"]) < 1.0);
+
+    let folder = tempfile::tempdir().unwrap();
+    let labels = folder.path().join("labels.csv");
+    let with_labels = |arguments: &str, text: &str, graph: &str| {
+        std::fs::write(&labels, text).unwrap();
+        let arguments = arguments.split(' ').chain([labels.to_str().unwrap(), "--json"]);
+        serde_json::from_slice::<Value>(&run(&arguments.collect::<Vec<_>>(), graph).stdout).unwrap()
+    };
+    let fixed = with_labels("optimize - --fix --start", "node,community\na,x\nf,x\n", TRIANGLES);
+    assert_eq!(fixed["best"]["membership"][0], fixed["best"]["membership"][5]);
+
+    let rows =
+        two["nodes"].as_array().unwrap().iter().zip(two["best"]["membership"].as_array().unwrap());
+    let rows: String = rows.map(|(node, label)| format!("{node},side{label}\n")).collect();
+    let analysis = with_labels(
+        "analyze - --sweeps 200 --partition",
+        &format!("node,community\n{rows}"),
+        &club,
+    );
+    let first = &analysis["tested"]["communities"][0];
+    assert!(first["label"] == "side0" && first["distinct"] == true && first["divisible"] == false);
+    assert_eq!(analysis["tested"]["merged"]["membership"], two["best"]["membership"]);
+    assert_eq!(analysis["levels"][0]["membership"], analysis["distinct"]["membership"]);
+}

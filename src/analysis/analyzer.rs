@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::description::Grouping;
+use super::draws::Picks;
 use super::node_map::NodeMap;
 use super::null_test::{NullSource, NullTest};
 use super::portrait::{Portrait, Source};
@@ -10,14 +11,18 @@ use super::result::Analysis;
 use super::robustness::Robustness;
 use super::scale::Scale;
 use super::settling::Settling;
+use super::tested::Given;
 use super::timetable::{BORDERS_END, NULLS_END, Timetable};
 use super::trial::Trial;
 use super::verdict::Decision;
+use crate::borders::{self, Appraisal, Level};
 use crate::ensemble::{Ensemble, Goal, Sampler, Stop};
 use crate::error::{Error, Result, check_length, check_limit, check_positive};
 use crate::graph::{Graph, Pruned};
 use crate::job::{Job, job_setters};
 use crate::modularity::{GeneralizedModularity, ModularityMatrix};
+use crate::optimize::Family;
+use crate::partition::Partition;
 
 const MOST_NULLS: usize = 1_000_000;
 /// A run that is cancelled before it has samples takes this long to get a few.
@@ -48,6 +53,7 @@ pub struct Analyzer<'a> {
     sampler: Sampler<'a>,
     nulls: Option<usize>,
     null_source: NullSource<'a>,
+    given: Option<Given>,
     communities_from: Grouping,
     temperature: Option<f64>,
     prunes: bool,
@@ -63,6 +69,7 @@ impl<'a> From<Sampler<'a>> for Analyzer<'a> {
             sampler: sampler.frequencies(true),
             nulls: None,
             null_source: NullSource::Default,
+            given: None,
             communities_from: Grouping::default(),
             temperature: None,
             prunes: false,
@@ -101,6 +108,17 @@ impl<'a> Analyzer<'a> {
         Self { null_source: NullSource::Given(networks.into_iter().collect()), ..self }
     }
 
+    /// Also [tests](Analysis::tested) these communities, which may have been found on this same
+    /// graph. The rest of the analysis does not depend on them.
+    pub fn partition(self, partition: Partition) -> Self {
+        self.labels(partition.labels())
+    }
+
+    /// Like [`partition`](Self::partition), from a label for each node. The result keeps the labels.
+    pub fn labels(self, labels: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self { given: Some(Given::new(labels)), ..self }
+    }
+
     /// Sets which communities the tables and the report describe. The default is the distinct ones.
     pub fn communities_from(self, communities_from: Grouping) -> Self {
         Self { communities_from, ..self }
@@ -132,8 +150,8 @@ impl<'a> Analyzer<'a> {
     ///
     /// # Errors
     /// As for [`Sampler::run`]. Also if the number of null networks is not from 1 to a million, the
-    /// temperature is not positive, the null model fails, a null network has another number of
-    /// nodes, or pruning leaves no edge.
+    /// temperature is not positive, the null model fails, a null network or the partition has
+    /// another number of nodes, or pruning leaves no edge.
     pub fn run(mut self) -> Result<Analysis> {
         let timetable = Timetable::new(self.sampler.time_limit());
         self.check()?;
@@ -146,6 +164,9 @@ impl<'a> Analyzer<'a> {
     fn check(&mut self) -> Result<()> {
         if let NullSource::Given(networks) = &mut self.null_source {
             self.nulls = Some(prepare(networks, &self.sampler.graph, self.nulls, self.prunes)?);
+        }
+        if let Some(Given { partition, .. }) = &self.given {
+            check_length("the partition", self.sampler.graph.node_count(), partition.node_count())?;
         }
         self.temperature.map(|chosen| check_positive("the temperature", chosen)).transpose()?;
         if let Some(nulls) = self.nulls {
@@ -160,7 +181,9 @@ impl<'a> Analyzer<'a> {
         let whole = ModularityMatrix::new(&graph, &self.sampler.variant)?;
         let pruned = self.prunes.then(|| prune(&graph)).transpose()?;
         self.sampler.graph = pruned.as_ref().map_or(&graph, Pruned::graph).clone();
-        let trial = self.trial(&graph, timetable)?;
+        let mut trial = self.trial(&graph, timetable)?;
+        let (levels, appraisal) = self.scales(&mut trial, &graph, &whole, timetable);
+        let seed = self.sampler.job.seed;
         let is_settled = |matrix: &ModularityMatrix, ensemble: &Ensemble| {
             Ok(Settling::measure(matrix, ensemble, self.temperature)?.settled)
         };
@@ -190,6 +213,9 @@ impl<'a> Analyzer<'a> {
             communities: [distinct_communities, communities],
             nodes: [distinct_nodes, nodes],
         } = source.portrait(&best, &decision, temperature, draws, &temperatures)?;
+        let picks = Picks::new(&ensemble, &map, temperature, draws)?;
+        let tested = self.given.zip(appraisal).filter(|_| !is_cancelled);
+        let tested = tested.map(|(given, it)| given.describe(it, &whole, &map, &picks));
         let [distinct, best, consensus] =
             [decision.distinct, best, consensus].map(|partition| whole.scored(partition));
         Ok(Analysis {
@@ -201,6 +227,8 @@ impl<'a> Analyzer<'a> {
             significance: trial.significance,
             distinct,
             borders: decision.borders,
+            levels: if is_cancelled { Vec::new() } else { levels },
+            tested,
             distinct_communities,
             distinct_nodes,
             communities_from: self.communities_from,
@@ -214,6 +242,7 @@ impl<'a> Analyzer<'a> {
             communities,
             nodes,
             hierarchy,
+            seed,
             map,
         })
     }
@@ -229,6 +258,29 @@ impl<'a> Analyzer<'a> {
             pace: timetable.pace(graph, NULLS_END),
         };
         Trial::run(whole, &nulls, timetable.pace(whole, BORDERS_END), &job.monitor)
+    }
+
+    /// The levels, and the test of the given partition's borders. Under chance nothing is distinct.
+    fn scales(
+        &self,
+        trial: &mut Trial,
+        graph: &Graph,
+        matrix: &ModularityMatrix,
+        timetable: Timetable,
+    ) -> (Vec<Level>, Option<Appraisal>) {
+        let (Sampler { variant, job, .. }, test) = (&self.sampler, &trial.significance);
+        let Some(found) = &mut trial.found else { return (Vec::new(), None) };
+        let proceed = || job.monitor.proceed(borders::STAGE, 0.0);
+        let given = self.given.as_ref().map(|given| &given.partition);
+        if !test.beats_chance() && !test.needs_more_nulls() {
+            return (Vec::new(), given.map(|given| found.dismiss(given, &proceed)));
+        }
+        let family = Family::new(graph, &**variant, matrix).ok();
+        let pace = timetable.pace(graph, BORDERS_END);
+        let levels = found.levels(matrix, family.as_ref(), job.seed, pace, &proceed);
+        trial.is_shortened |= pace.deadline.has_passed();
+        let appraisal = given.map(|given| found.appraise(given, &levels, &proceed));
+        (levels, appraisal)
     }
 }
 

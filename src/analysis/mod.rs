@@ -24,10 +24,12 @@ mod sequential;
 mod settling;
 mod significance;
 mod tables;
+mod tested;
 mod timetable;
 mod trial;
 mod verdict;
 
+pub use crate::borders::Level;
 pub use crate::graph::Pruned;
 pub use analyzer::Analyzer;
 pub use community::Community;
@@ -40,4 +42,5 @@ pub use robustness::Robustness;
 pub use settling::Settling;
 pub use significance::Significance;
 pub use tables::Table;
+pub use tested::{Tested, TestedCommunity};
 pub use verdict::Verdict;

@@ -12,8 +12,9 @@ use super::node_map::NodeMap;
 use super::robustness::Robustness;
 use super::settling::Settling;
 use super::significance::Significance;
+use super::tested::Tested;
 use super::verdict::Verdict;
-use crate::borders::Border;
+use crate::borders::{Border, Level};
 use crate::ensemble::Ensemble;
 use crate::error::{Result, check_length};
 use crate::graph::{Graph, Pruned};
@@ -48,6 +49,11 @@ pub struct Analysis {
     pub distinct: ScoredPartition,
     /// The evidence on each adjacent pair of distinct communities.
     pub borders: Vec<Border>,
+    /// Each scale at which communities are distinct, coarsest first. `distinct` is the best
+    /// supported of them. There are none if it is one community.
+    pub levels: Vec<Level>,
+    /// The test of the [given partition](super::Analyzer::partition), unless the run was cancelled.
+    pub tested: Option<Tested>,
     /// The distinct communities, by their numbers.
     pub distinct_communities: Vec<Community>,
     /// Where each node belongs among the distinct communities.
@@ -80,6 +86,8 @@ pub struct Analysis {
     pub nodes: Vec<Node>,
     /// Which groups hold together more tightly than others.
     pub hierarchy: Hierarchy,
+    /// The seed of the run.
+    pub seed: u64,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) map: NodeMap,
 }

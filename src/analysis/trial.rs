@@ -48,7 +48,7 @@ impl Trial {
             are_nulls_done.store(true, Ordering::Relaxed);
             outcome
         };
-        let find = |graph: &Graph| borders::find(graph, None, nulls.seed, pace, &proceed).ok();
+        let find = |graph: &Graph| borders::find(graph, nulls.seed, pace, &proceed).ok();
         let find_unweighted = || {
             let is_due =
                 !pace.is_hurried && !pace.deadline.has_passed() && has_uneven_weights(whole);

@@ -38,8 +38,6 @@ const LEAST_SHARE: f64 = 0.2;
 pub(crate) struct Found {
     pub(crate) partition: Partition,
     pub(crate) borders: Vec<Border>,
-    /// The borders of the given partition, if there was one.
-    pub(crate) given_borders: Option<Vec<Border>>,
     pub(crate) clustering: f64,
     pub(super) context: Context,
 }
@@ -50,12 +48,11 @@ impl Found {
     }
 }
 
-/// Finds the distinct communities, or only merges those that are `given`, which must fit the graph.
+/// Finds the distinct communities.
 /// Past the deadline no more groups are split, but every border that is left is still tested.
 /// The one error is [`Error::Cancelled`], once `proceed` says no.
 pub(crate) fn find(
     graph: &Graph,
-    given: Option<&Partition>,
     seed: u64,
     pace: Pace,
     proceed: &(dyn Fn() -> bool + Sync),
@@ -64,26 +61,18 @@ pub(crate) fn find(
     let search = Search { seed, part_effort, deadline: pace.deadline, proceed };
     let (context, start) = Context::new(graph, |links| search.optimise(links, effort));
     let mut survey = Survey::new(&context, search.proceed);
-    let given = given.map(|given| survey.groups(given.clone()));
-    let given_borders = given.as_ref().map(|given| survey.borders(given));
-    let groups = match given {
-        Some(given) => survey.merge(given, false),
-        None => {
-            let parts = survey.groups(search.split(&context, &survey.groups(start), &|_| true));
-            let tried: HashSet<u64> = parts.all.iter().map(|part| part.fingerprint).collect();
-            let mut merged = survey.merge(parts, true);
-            for attempt in (0..ATTEMPTS).take_while(|_| !pace.deadline.has_passed()) {
-                let search = Search { seed: seed.wrapping_add(attempt), ..search };
-                let is_new = |group: &Group| !tried.contains(&group.fingerprint);
-                let parts = search.split(&context, &merged, &is_new);
-                merged = survey.merge(survey.groups(place(&context.links, &parts)), true);
-                if !is_more_than_fragments(&merged) {
-                    break;
-                }
-            }
-            merged
+    let parts = survey.groups(search.split(&context, &survey.groups(start), &|_| true));
+    let tried: HashSet<u64> = parts.all.iter().map(|part| part.fingerprint).collect();
+    let mut groups = survey.merge(parts, true);
+    for attempt in (0..ATTEMPTS).take_while(|_| !pace.deadline.has_passed()) {
+        let search = Search { seed: seed.wrapping_add(attempt), ..search };
+        let is_new = |group: &Group| !tried.contains(&group.fingerprint);
+        let parts = search.split(&context, &groups, &is_new);
+        groups = survey.merge(survey.groups(place(&context.links, &parts)), true);
+        if !is_more_than_fragments(&groups) {
+            break;
         }
-    };
+    }
     let (partition, borders) = match is_more_than_fragments(&groups) {
         true => (groups.partition.clone(), survey.borders(&groups)),
         false => (Partition::whole(graph.node_count()), Vec::new()),
@@ -91,7 +80,7 @@ pub(crate) fn find(
     let clustering = context.clustering;
     match proceed() {
         false => Err(Error::Cancelled),
-        true => Ok(Found { partition, borders, given_borders, clustering, context }),
+        true => Ok(Found { partition, borders, clustering, context }),
     }
 }
 

@@ -1,11 +1,14 @@
 //! The public entry point.
 
 use super::border::Border;
+use super::given::Standing;
+use super::levels::Level;
 use super::search::{STAGE, find};
-use crate::error::{Result, check_length};
+use crate::error::{Error, Result, check_length};
 use crate::graph::Graph;
 use crate::job::{Job, Pace, job_setters};
 use crate::modularity::{GeneralizedModularity, ModularityMatrix};
+use crate::optimize::Family;
 use crate::partition::{Partition, ScoredPartition};
 
 /// What a [`BorderTest`] found.
@@ -17,11 +20,21 @@ pub struct Distinction {
     pub distinct: ScoredPartition,
     /// The evidence on each adjacent pair of them.
     pub borders: Vec<Border>,
-    /// The same for the [given partition](BorderTest::partition), before any merges.
+    /// Each scale at which communities are distinct, coarsest first. Unless a partition was given,
+    /// `distinct` is the best supported of them.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub levels: Vec<Level>,
+    /// The evidence on the [given partition](BorderTest::partition), before any merges.
     pub given_borders: Option<Vec<Border>>,
+    /// What the test says of each given community.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub given_communities: Option<Vec<Standing>>,
     /// How many more triangles the network has than well-mixed communities would: 0 for planted
     /// groups, and 0.5 for points in a plane.
     pub clustering: f64,
+    /// The seed of the run.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub seed: u64,
 }
 
 /// Finds the communities whose borders are real, without sampling and without null networks.
@@ -83,14 +96,29 @@ impl<'a> BorderTest<'a> {
             check_length("the partition", self.graph.node_count(), given.node_count())?;
         }
         self.job.run(|| {
-            let matrix = ModularityMatrix::new(&self.graph, &self.variant)?;
+            let (matrix, seed) =
+                (ModularityMatrix::new(&self.graph, &self.variant)?, self.job.seed);
+            let family = Family::new(&self.graph, &*self.variant, &matrix).ok();
             let proceed = || self.job.monitor.proceed(STAGE, 0.0);
-            let found = find(&self.graph, given, self.job.seed, Pace::default(), &proceed)?;
+            let mut found = find(&self.graph, seed, Pace::default(), &proceed)?;
+            let levels = found.levels(&matrix, family.as_ref(), seed, Pace::default(), &proceed);
+            let appraisal = given.map(|given| found.appraise(given, &levels, &proceed));
+            let (distinct, borders, given_borders, given_communities) = match appraisal {
+                Some(it) => (it.merged, it.merged_borders, Some(it.borders), Some(it.standings)),
+                None => (found.partition, found.borders, None, None),
+            };
+            if self.job.monitor.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
+            let (distinct, clustering) = (matrix.scored(distinct), found.clustering);
             Ok(Distinction {
-                distinct: matrix.scored(found.partition),
-                borders: found.borders,
-                given_borders: found.given_borders,
-                clustering: found.clustering,
+                distinct,
+                borders,
+                levels,
+                given_borders,
+                given_communities,
+                clustering,
+                seed,
             })
         })
     }

@@ -47,7 +47,8 @@ pub trait GeneralizedModularity: Send + Sync {
     }
 
     /// The variant at another resolution. Only a variant in which γ does something other than
-    /// multiply the null model needs to give this.
+    /// multiply the null model needs to give this. Its norm must be linear in γ, and Q·norm² at
+    /// most quadratic.
     fn with_gamma(&self, _gamma: f64) -> Option<Box<dyn GeneralizedModularity>> {
         None
     }

@@ -7,6 +7,7 @@ use super::choice::Choice;
 use super::order::fetch;
 use crate::graph::Links;
 use crate::modularity::{ModularityMatrix, Tally};
+use crate::partition::Partition;
 
 /// Sorts `nodes` stably by a key below `keys`. Also returns where each key starts, and the end.
 pub(super) fn group(
@@ -115,6 +116,17 @@ impl Coarse {
         let null = fine.null.coarsened(&clusters, count);
         let matrix = ModularityMatrix { links, diagonal, null, norm: fine.norm };
         Self { matrix, clusters }
+    }
+
+    /// Contracts the communities of a partition.
+    pub(super) fn of(fine: &ModularityMatrix, partition: &Partition) -> Self {
+        let count = partition.community_count();
+        Self::new(fine, partition.indices().collect(), count, &mut Tally::new(count))
+    }
+
+    /// The partition of the fine nodes that one of the clusters stands for.
+    pub(super) fn expand(&self, unions: &Partition) -> Partition {
+        Partition::from_indices(self.clusters.iter().map(|&it| unions.labels()[it as usize] as u32))
     }
 
     /// The labels of the clusters, given fine labels that split none of them.

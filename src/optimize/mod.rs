@@ -1,4 +1,5 @@
-//! The partition with the highest modularity, for any variant. See [`Optimizer`].
+//! The partition with the highest modularity, for any variant. See [`Optimizer`], and [`Scan`] for
+//! a range of resolutions.
 
 mod active;
 mod budget;
@@ -10,11 +11,14 @@ mod moves;
 mod multilevel;
 mod optimizer;
 mod order;
+mod resolution;
 mod schedule;
 mod search;
+mod start;
 
 use std::time::Duration;
 
+use crate::error::{Error, Result};
 use crate::job::Monitor;
 use crate::modularity::ModularityMatrix;
 use crate::partition::{Partition, ScoredPartition};
@@ -24,6 +28,8 @@ use budget::Budget;
 pub(crate) use coarsen::Coarse;
 use multilevel::Climber;
 pub use optimizer::{Optimizer, Optimum, Stop};
+pub(crate) use resolution::{Family, favouring};
+pub use resolution::{GammaRange, Profile, Scan, Step};
 
 /// How hard the [`Optimizer`] tries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,6 +48,18 @@ pub enum Effort {
     /// Searches on all threads for this long, so the result depends on the machine.
     /// However short the time, the work of [`Quick`](Self::Quick) is finished.
     Time(Duration),
+}
+
+impl Effort {
+    fn check(self) -> Result<()> {
+        match self {
+            Self::Rounds(0) => Err(Error::parameter("the number of rounds", 0.0, "at least 1")),
+            Self::Time(Duration::ZERO) => {
+                Err(Error::parameter("the time to search", 0.0, "positive"))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// The best partition that `effort` finds. Its communities are connected, and it is no worse than

@@ -13,11 +13,14 @@ const MAX_LEVELS: usize = 64;
 /// The resolutions of a fresh cycle's first levels. They put off merges until more is known.
 const FRESH_RESOLUTIONS: [f64; 2] = [4.0, 2.0];
 
-/// The kinds of cycle. All but the first two count on the last cycle to have settled single nodes.
+/// The kinds of cycle. All but the first three count on the last cycle to have settled single nodes.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Cycle {
     /// Builds communities where every node is alone. Its gain means nothing.
     Fresh,
+    /// Builds them in random order, and puts off no merge. It is worse on average, but reaches
+    /// optima that [`Fresh`](Self::Fresh) never does, such as the halves of a dense community.
+    Careless,
     /// Raises the Q of a user's partition.
     Resumed,
     /// Raises Q further.
@@ -96,7 +99,8 @@ impl<'a> Climber<'a> {
             return 0.0;
         }
         // Annealing needs clusters that differ from cycle to cycle more than it needs good ones.
-        let order = (if is_heated { shuffled } else { hubs_last })(matrix, &mut self.random);
+        let is_random = is_heated || cycle == Cycle::Careless;
+        let order = (if is_random { shuffled } else { hubs_last })(matrix, &mut self.random);
         let mut gain = 0.0;
         if let Some(climate) = cycle.ascent(level) {
             gain += self.mover.settle(matrix, labels, &order, climate, &mut self.random);

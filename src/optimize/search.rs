@@ -18,6 +18,8 @@ use crate::random::stream;
 const CLIMBERS: usize = 8;
 /// The most times that one graph of cores is annealed.
 const MAX_CORE_RUNS: usize = 40;
+/// The cores get half the work of annealing the whole graph.
+const CORE_WORK: usize = SHORT_CYCLES / 2;
 
 /// The best labels found within the budget. The first round is the standard effort.
 pub(super) fn search(
@@ -35,7 +37,7 @@ pub(super) fn search(
     let mut found: Vec<Candidate> =
         climbers.par_iter_mut().map(|climber| climber.standard(matrix, start)).collect();
     loop {
-        let best = climbers[0].recombine(matrix, &found);
+        let best = climbers[0].recombine(matrix, &found, CORE_WORK);
         let round = budget.count_round();
         if budget.is_spent() || !budget.is_wanted(0.0) {
             return best.labels;
@@ -57,12 +59,18 @@ impl Climber<'_> {
         };
         let heat = HEAT * self.random.random_range(0.7..2.5);
         let mate = self.anneal(matrix, mate, heat, cycles);
-        self.recombine(matrix, &[best.clone(), mate])
+        self.recombine(matrix, &[best.clone(), mate], CORE_WORK)
     }
 
     /// Improves the best parent by moving cores: connected sets that no parent splits. Their graph
     /// is small, so annealing it is cheap, and it holds every mixture of the parents.
-    fn recombine(&mut self, matrix: &ModularityMatrix, parents: &[Candidate]) -> Candidate {
+    /// That takes about the `work` of so many cycles on the whole graph.
+    pub(super) fn recombine(
+        &mut self,
+        matrix: &ModularityMatrix,
+        parents: &[Candidate],
+        work: usize,
+    ) -> Candidate {
         let better = |best, other| if Candidate::beats(other, best) { other } else { best };
         let mut child = parents.iter().fold(&parents[0], better).clone();
         if parents.len() == 1 || self.budget.is_spent() || !self.budget.is_wanted(0.0) {
@@ -76,8 +84,8 @@ impl Climber<'_> {
         renumber(&mut child.labels);
         let mut mixture = Candidate { labels: coarse.lift(&child.labels), ..child };
         mixture = self.anneal(&coarse.matrix, mixture, 0.0, 2);
-        // About half the work of annealing the whole graph.
-        let runs = (size(matrix) / (2 * size(&coarse.matrix))).clamp(1, MAX_CORE_RUNS);
+        let runs =
+            (work * size(matrix) / (SHORT_CYCLES * size(&coarse.matrix))).clamp(1, MAX_CORE_RUNS);
         for _ in 0..runs {
             self.anneal(&coarse.matrix, mixture.clone(), HEAT, SHORT_CYCLES)
                 .challenge(&mut mixture);

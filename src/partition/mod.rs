@@ -97,6 +97,16 @@ impl Partition {
         sizes
     }
 
+    /// The number of nodes in the largest community.
+    pub fn largest_size(&self) -> usize {
+        self.sizes().into_iter().max().unwrap_or(0)
+    }
+
+    /// The number of nodes that are alone in their communities.
+    pub fn lone_count(&self) -> usize {
+        self.sizes().into_iter().filter(|&size| size == 1).count()
+    }
+
     /// The nodes of each community, in ascending order.
     pub fn communities(&self) -> Vec<Vec<usize>> {
         let mut communities: Vec<_> = self.sizes().into_iter().map(Vec::with_capacity).collect();

@@ -1,6 +1,8 @@
 //! Graphs, variants and brute force that several test files share.
 #![allow(dead_code)]
 
+pub mod networks;
+
 use ndarray::Array1;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;

@@ -6,13 +6,13 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 use thermodularity::analysis::{
-    Analysis, Analyzer, Community, Grouping, Hierarchy, Node, Table, overlapping,
+    Analysis, Analyzer, Community, Grouping, Hierarchy, Level, Node, Table, Tested, overlapping,
 };
 use thermodularity::borders::Border;
 use thermodularity::{Sampler, io};
 
 use crate::figures::Page;
-use crate::files::{Files, all_written};
+use crate::files::{Files, all_written, has_headings};
 use crate::input::LabelOptions;
 use crate::options::Options;
 use crate::output::{self, number};
@@ -29,7 +29,11 @@ pub struct Analyze {
     #[command(flatten)]
     page: Page,
 
-    /// Write the communities, borders, nodes, hierarchy and curves as CSV files into this folder
+    /// Also test your own communities: a file with a node and its label on each line, or a node attribute
+    #[arg(long, value_name = "PARTITION")]
+    partition: Option<PathBuf>,
+
+    /// Write the communities, borders, levels, nodes, hierarchy and curves as CSV files into this folder
     #[arg(long, value_name = "FOLDER")]
     tables: Option<PathBuf>,
 
@@ -73,12 +77,16 @@ impl Analyze {
         let annotations = self.page.annotations(&self.labels, &session.loaded)?;
         let given = self.null_networks.as_ref().map(|it| session.loaded.counterparts(it));
         let given = given.transpose()?;
+        let own = self.partition.as_ref().map(|it| self.labels.labels(&session.loaded, it));
+        let own = own.transpose()?;
+        let own = own.as_ref().map(io::Labels::complete).transpose()?;
         let watcher = progress::watch()?;
         let spent = session.reading_time();
         let analysis = session.compute(|graph, variant| {
             let analyzer = Analyzer::from(self.length.apply(Sampler::new(graph, variant), spent)?);
             let analyzer = self.temperature.into_iter().fold(analyzer, Analyzer::temperature);
             let analyzer = given.into_iter().fold(analyzer, Analyzer::null_networks);
+            let analyzer = own.into_iter().fold(analyzer, Analyzer::labels);
             (self.nulls.into_iter().fold(analyzer, Analyzer::nulls))
                 .communities_from(self.communities_from)
                 .prune_leaves(self.prune_leaves)
@@ -116,6 +124,7 @@ impl Analyze {
 
     fn files(&self) -> Result<Files> {
         let mut files = self.page.add_to(self.save.files()?.reads(&self.null_networks));
+        files = files.reads(&self.partition);
         files = self.tables.as_deref().into_iter().fold(files, Files::makes);
         for (table, path) in self.table_paths() {
             files = files.writes(path, move |start| is_table(table, start));
@@ -133,10 +142,9 @@ impl Analyze {
 /// Whether a file has just a table's headings, quoted as we do. Version 0.1.0 did not write the
 /// errors at their end.
 fn is_table(table: Table, start: &str) -> bool {
-    let (all, first) = (table.headings(), start.lines().next());
+    let all = table.headings();
     let errors = all.iter().rev().take_while(|heading| heading.ends_with("_error")).count();
-    let quoted = |headings: &[&str]| format!(r#""{}""#, headings.join(r#"",""#));
-    [all, &all[..all.len() - errors]].into_iter().any(|it| first == Some(&quoted(it)))
+    has_headings(start, all) || has_headings(start, &all[..all.len() - errors])
 }
 
 /// The JSON object. The long lists are written straight from the analysis, since as a `Value` they
@@ -146,6 +154,9 @@ struct Fields<'a> {
     #[serde(flatten)]
     short: Value,
     borders: &'a [Border],
+    levels: &'a [Level],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tested: Option<&'a Tested>,
     distinct_communities: &'a [Community],
     distinct_memberships: &'a [Node],
     communities: &'a [Community],
@@ -165,6 +176,7 @@ fn fields(analysis: &Analysis) -> Fields<'_> {
         ("distinct", json!(analysis.distinct)),
         ("robustness", json!(analysis.robustness)),
         ("settling", json!(analysis.settling)),
+        ("seed", json!(analysis.seed)),
         ("overran", json!(analysis.overran)),
         ("consensus", json!(analysis.consensus)),
         ("consensus_temperature", json!(analysis.temperature)),
@@ -176,6 +188,8 @@ fn fields(analysis: &Analysis) -> Fields<'_> {
     Fields {
         short: object,
         borders: &analysis.borders,
+        levels: &analysis.levels,
+        tested: analysis.tested.as_ref(),
         distinct_communities: &analysis.distinct_communities,
         distinct_memberships: &analysis.distinct_nodes,
         communities: &analysis.communities,

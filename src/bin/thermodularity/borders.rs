@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use thermodularity::borders::{Border, BorderTest, Distinction, closest_first};
+use thermodularity::borders::{Border, BorderTest, Distinction, Standing, closest_first};
 use thermodularity::io::Labels;
 use thermodularity::{Graph, Partition};
 
@@ -13,7 +13,7 @@ use crate::input::LabelOptions;
 use crate::options::Options;
 use crate::save::Save;
 use crate::session::Session;
-use crate::{Result, output, progress};
+use crate::{Result, levels, output, progress};
 
 const LISTED_BORDERS: usize = 15;
 const KEY: &str = "\
@@ -79,7 +79,30 @@ fn text(graph: &Graph, found: &Distinction, given_names: Option<&[String]>) -> S
         }
         None => table("them", &found.borders, |label| label.to_string()),
     };
-    format!("{outcome}\n{borders}")
+    let rest = match found.given_communities.as_ref().zip(given_names) {
+        Some((standings, names)) => doubts(standings, names),
+        None => levels::text(&found.levels, &found.distinct.partition),
+    };
+    let parts = [outcome, borders, rest, format!("Seed {}.", found.seed)];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// The user's communities that should join another, or that hide distinct parts.
+fn doubts(standings: &[Standing], names: &[String]) -> String {
+    let name = |label: usize| output::one_line(&names[label]);
+    let row = |(label, it): (usize, &Standing)| {
+        let parts = if it.parts > 1 { it.parts.to_string() } else { "–".into() };
+        let row = vec![name(label), it.joins.map_or("–".into(), name), parts];
+        (it.joins.is_some() || it.parts > 1).then_some(row)
+    };
+    let rows: Vec<_> = standings.iter().enumerate().filter_map(row).collect();
+    if rows.is_empty() {
+        return String::new();
+    }
+    let rest = output::remainder(rows.len(), LISTED_BORDERS, "--json has them all");
+    let headings = ["community", "should join", "distinct parts"];
+    let table = output::table(&headings, rows.into_iter().take(LISTED_BORDERS));
+    format!("Those of your communities that should be merged or divided:\n\n{table}{rest}")
 }
 
 /// The borders with the most mixing, and a key. It is empty if there are none.

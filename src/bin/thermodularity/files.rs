@@ -120,6 +120,11 @@ fn start(path: &Path) -> std::io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
+/// Whether the start of a file is just these headings, quoted as we do.
+pub fn has_headings(start: &str, headings: &[&str]) -> bool {
+    start.lines().next() == Some(&format!(r#""{}""#, headings.join(r#"",""#)))
+}
+
 /// Reports every failure among writes that have all been tried, so that none is skipped.
 pub fn all_written(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
     let failures: Vec<String> =

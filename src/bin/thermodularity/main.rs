@@ -6,17 +6,20 @@ mod figures;
 mod files;
 mod generate;
 mod input;
+mod levels;
 mod optimize;
 mod options;
 mod output;
 mod progress;
 mod sample;
 mod save;
+mod scan;
 mod score;
 mod session;
 mod signals;
 mod spectral;
 mod summary;
+mod tested;
 
 use std::process::ExitCode;
 
@@ -43,6 +46,8 @@ enum Command {
     Sample(sample::Sample),
     /// Find the partition with the highest modularity
     Optimize(optimize::Optimize),
+    /// Find the best partition at every resolution in a range
+    Scan(scan::Scan),
     /// Split the graph in two by the leading eigenvector
     Bisect(spectral::Bisect),
     /// Split the graph by leading eigenvectors for as long as modularity rises
@@ -60,6 +65,7 @@ fn main() -> ExitCode {
         Command::Generate(command) => command.run(),
         Command::Sample(command) => command.run(),
         Command::Optimize(command) => command.run(),
+        Command::Scan(command) => command.run(),
         Command::Bisect(command) => command.run(),
         Command::Ssgb(command) => command.run(),
         Command::Score(command) => command.run(),

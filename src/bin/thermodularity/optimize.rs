@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use thermodularity::optimize::{Effort, Optimizer, Stop};
+use thermodularity::Graph;
+use thermodularity::optimize::{Effort, Optimizer, Optimum, Stop};
 
 use crate::files::all_written;
 use crate::input::LabelOptions;
@@ -27,9 +28,17 @@ pub struct Optimize {
     #[arg(long, value_name = "N", group = "effort")]
     rounds: Option<usize>,
 
-    /// Improve this partition: a file with a node and its community on each line, or an attribute
+    /// Improve this partition: a file with nodes and their communities, or an attribute. Nodes that it leaves out start alone
     #[arg(long, value_name = "PARTITION")]
     start: Option<PathBuf>,
+
+    /// Keep the nodes of --start in their groups, and place only the others
+    #[arg(long, requires = "start")]
+    fix: bool,
+
+    /// Find exactly this many communities, at a resolution γ that favours so many
+    #[arg(long, value_name = "K", conflicts_with = "start")]
+    communities: Option<usize>,
 
     #[command(flatten)]
     save: Save,
@@ -42,7 +51,10 @@ pub struct Optimize {
 }
 
 impl Optimize {
-    pub fn run(&self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        if self.communities.is_some() {
+            self.options.free_gamma();
+        }
         let effort = match (self.seconds, self.rounds) {
             (Some(seconds), _) => Effort::Time(options::duration(seconds)?),
             (_, Some(rounds)) => Effort::Rounds(rounds),
@@ -50,23 +62,35 @@ impl Optimize {
             _ => Effort::Standard,
         };
         let mut session = Session::open(&self.options, self.save.files()?.reads(&self.start))?;
-        let start = self
-            .start
-            .as_ref()
-            .map(|path| self.labels.partition(&session.loaded, path))
-            .transpose()?;
+        let start = self.start.as_ref().map(|path| self.labels.labels(&session.loaded, path));
+        let start = start.transpose()?.map(|labels| labels.values);
+        let left_out = start.iter().flatten().filter(|label| label.is_none()).count();
+        if left_out > 0 {
+            output::note(format_args!(
+                "note: nodes that have no label, and start alone: {left_out}"
+            ));
+        }
         let watch = progress::watch()?;
         let optimum = session.compute(|graph, variant| {
             let optimizer = Optimizer::new(graph, variant).effort(effort);
-            let optimizer = optimizer.seed(self.options.seed).progress(watch);
-            match start {
-                Some(partition) => optimizer.start(partition).run(),
-                None => optimizer.run(),
-            }
+            let optimizer = start.into_iter().fold(optimizer, Optimizer::partial_start);
+            let optimizer = self.communities.into_iter().fold(optimizer, Optimizer::communities);
+            optimizer.fix(self.fix).seed(self.options.seed).progress(watch).run()
         })?;
         let saved = self.save.write(&session.loaded, &optimum.best.partition, &[]);
-        let title = if optimum.stop == Stop::Proven { "Proven optimum" } else { "Best partition" };
-        let text = || output::partition(title, session.graph(), &optimum.best);
-        all_written([saved, session.print(|| json!(optimum), text)])
+        all_written([
+            saved,
+            session.print(|| json!(optimum), || self.text(session.graph(), &optimum)),
+        ])
+    }
+
+    fn text(&self, graph: &Graph, Optimum { best, gamma, stop, seed, .. }: &Optimum) -> String {
+        let title = if *stop == Stop::Proven { "Proven optimum" } else { "Best partition" };
+        let condition = match gamma {
+            Some(gamma) => format!(" at the resolution γ = {}", output::number(*gamma)),
+            None if self.fix => " around the fixed groups".into(),
+            None => String::new(),
+        };
+        format!("{}\nSeed {seed}.", output::partition(&format!("{title}{condition}"), graph, best))
     }
 }

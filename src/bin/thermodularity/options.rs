@@ -44,6 +44,13 @@ pub struct Options {
 }
 
 impl Options {
+    /// Lets every variant do without `--gamma`, for a command that chooses the resolution itself.
+    pub fn free_gamma(&mut self) {
+        if matches!(self.variant, Some(VariantName::Rn | VariantName::Afg)) {
+            self.gamma.get_or_insert(1.0);
+        }
+    }
+
     /// The variant that the options name. Exits with a usage error if they do not fit together.
     pub fn variant(&self) -> Variant {
         Variant::new(self.variant, self.gamma, self.omega).unwrap_or_else(|error| {

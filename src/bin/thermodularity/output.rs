@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Arguments;
 use std::io::{BufWriter, ErrorKind, Write};
 
-use thermodularity::{Graph, ScoredPartition};
+use thermodularity::{Graph, Partition, ScoredPartition};
 
 use crate::Result;
 
@@ -106,6 +106,12 @@ pub fn headline(title: &str, scored: &ScoredPartition) -> String {
     let count = scored.partition.community_count();
     let noun = if count == 1 { "community" } else { "communities" };
     format!("{title}: Q = {:.6}, {count} {noun}\n", scored.modularity)
+}
+
+/// A partition's number of communities, the size of its largest, and its number of lone nodes.
+pub fn outline(partition: &Partition) -> [String; 3] {
+    [partition.community_count(), partition.largest_size(), partition.lone_count()]
+        .map(|count| count.to_string())
 }
 
 /// A partition's headline, and its largest communities with their first members.

@@ -6,7 +6,7 @@ use thermodularity::analysis::{Analysis, Grouping, Settling, Verdict, overlappin
 use thermodularity::ensemble::Stop;
 
 use crate::output::{self, number, remainder};
-use crate::{borders, sample};
+use crate::{borders, levels, sample, tested};
 
 const LISTED_COMMUNITIES: usize = 20;
 const LISTED_NODES: usize = 10;
@@ -17,13 +17,15 @@ const THE_REST: &str = "--tables and --json have them all";
 
 pub fn text(analysis: &Analysis) -> String {
     let mut parts = vec![verdict(analysis)];
+    parts.extend(analysis.tested.iter().map(|it| tested::text(&analysis.graph, it)));
+    let levels = levels::text(&analysis.levels, &analysis.distinct.partition);
     let grouping = analysis.communities_from;
     if grouping == Grouping::Consensus {
-        parts.extend([communities(analysis), shared_nodes(analysis)]);
+        parts.extend([communities(analysis), shared_nodes(analysis), levels]);
     } else {
         if analysis.distinct.partition.community_count() > 1 {
             let borders = borders::table("them", &analysis.borders, |label| label.to_string());
-            parts.extend([communities(analysis), shared_nodes(analysis), borders]);
+            parts.extend([communities(analysis), levels, shared_nodes(analysis), borders]);
         }
         parts.push(format!(
             "Consensus, real or not: divisions with a high Q agree on {}.\n\
@@ -59,9 +61,10 @@ fn settling(analysis: &Analysis) -> String {
     let state = if settled { "Settled" } else { "Not settled" };
     format!(
         "{}Ladders are independent runs. They agree on how often a node is with its group to ± {:.1}%,\n\
-         and on cohesions to ± {cohesion_error:.3}.\n",
+         and on cohesions to ± {cohesion_error:.3}. The seed was {}.\n",
         sample::closing_line(&analysis.ensemble, state, settled),
         100.0 * membership_error,
+        analysis.seed,
     )
 }
 

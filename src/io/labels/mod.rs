@@ -57,8 +57,16 @@ impl Labels {
     /// # Errors
     /// If a node has no label.
     pub fn partition(&self) -> Result<Partition> {
+        Ok(Partition::from_labels(self.complete()?))
+    }
+
+    /// The label of every node.
+    ///
+    /// # Errors
+    /// If a node has none.
+    pub fn complete(&self) -> Result<Vec<&str>> {
         let Some(first) = self.values.iter().position(Option::is_none) else {
-            return Ok(Partition::from_labels(&self.values));
+            return Ok(self.values.iter().flatten().map(String::as_str).collect());
         };
         let count = self.values.iter().filter(|value| value.is_none()).count();
         let cause = Cause::Unlabelled { count, first: excerpt(&self.graph.name(first)) };

@@ -1,5 +1,7 @@
 //! The results as CSV tables.
 
+mod scales;
+
 use std::io::{self, Write};
 
 use super::description::Description;
@@ -27,6 +29,14 @@ pub enum Table {
     Nulls,
     /// A row for each pair of adjacent distinct communities, with the evidence on their border.
     Borders,
+    /// A row for each community of each level, with its parent. Levels are numbered from 1.
+    Levels,
+    /// A row for each node and each level, with its community there.
+    NodeLevels,
+    /// A row for each community of the [given partition](Analysis::tested), if there is one.
+    Tested,
+    /// A row for each node, with how firmly it belongs to its given community.
+    TestedNodes,
 }
 
 impl Table {
@@ -40,6 +50,10 @@ impl Table {
         Self::Temperatures,
         Self::Nulls,
         Self::Borders,
+        Self::Levels,
+        Self::NodeLevels,
+        Self::Tested,
+        Self::TestedNodes,
     ];
 
     /// The names of its columns.
@@ -90,12 +104,38 @@ impl Table {
                 "blur_limit",
                 "finding",
             ],
+            Self::Levels => &["level", "community", "parent", "size", "gamma_from", "gamma_to"],
+            Self::NodeLevels => &["node", "level", "community"],
+            Self::Tested => &[
+                "label",
+                "size",
+                "cohesion",
+                "distinct",
+                "joins",
+                "merged_into",
+                "divisible",
+                "parts",
+                "cohesion_error",
+            ],
+            Self::TestedNodes => &[
+                "node",
+                "label",
+                "merged_into",
+                "frequency",
+                "alternative",
+                "alternative_frequency",
+                "frequency_error",
+            ],
         }
     }
 
     /// A name for its file, such as `nodes.csv`.
     pub fn file_name(self) -> String {
-        format!("{self:?}.csv").to_lowercase()
+        match self {
+            Self::NodeLevels => "node_levels.csv".into(),
+            Self::TestedNodes => "tested_nodes.csv".into(),
+            _ => format!("{self:?}.csv").to_lowercase(),
+        }
     }
 }
 
@@ -126,6 +166,10 @@ impl Analysis {
             Table::Temperatures => temperatures,
             Table::Nulls => nulls,
             Table::Borders => borders,
+            Table::Levels => scales::levels,
+            Table::NodeLevels => scales::node_levels,
+            Table::Tested => scales::tested,
+            Table::TestedNodes => scales::tested_nodes,
         };
         write(self, &mut output)
     }
