@@ -227,7 +227,7 @@ fn null_networks_come_from_a_folder_and_a_bad_one_is_named() {
     // The same network with its lines in another order, which must not mix up its nodes.
     folder.run("touch nulls/.hidden; sort -r edges.csv | tee nulls/1.csv > nulls/2.csv", 0);
     let printed = folder.run(&format!("{analyze} --variant rn --gamma 0.3"), 0);
-    assert!(printed.contains("Verdict: chance") && printed.contains("± 0.0000 in 2 null networks"));
+    assert!(printed.contains("Verdict: chance") && printed.contains("compared with 2 of them"));
     assert!(folder.run(&format!("{analyze} -o nulls/1.csv"), 1).contains("replace an input"));
 
     folder.write("nulls/3.csv", &TRIANGLES.replace('f', "z"));

@@ -6,7 +6,8 @@ use std::f64::consts::TAU;
 use ndarray::{Array1, Array2, Axis};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
-use thermodularity::analysis::null_network;
+use thermodularity::analysis::{Analysis, Verdict, null_network};
+use thermodularity::borders::Distinction;
 use thermodularity::*;
 
 const NODES: usize = 160;
@@ -166,6 +167,197 @@ fn null_networks_keep_the_weights_and_nearly_each_strength() {
         for of in strengths {
             let mismatch = (of(&null) - of(&real)).abs().sum();
             assert!(mismatch <= 0.08 * of(&real).sum(), "{real:?}: {}", mismatch / of(&real).sum());
+        }
+    }
+}
+
+fn variant_for(graph: &Graph) -> Box<dyn GeneralizedModularity> {
+    let gamma = 1.0;
+    match () {
+        () if graph.is_signed() => Box::new(SignedModularity { gamma }),
+        () if graph.layers().is_some() => Box::new(MultilayerModularity { gamma, omega: 1.0 }),
+        () if graph.is_directed() => Box::new(DirectedModularity { gamma }),
+        () if graph.sides().is_some() => Box::new(BipartiteModularity { gamma }),
+        () => Box::new(NgModularity),
+    }
+}
+
+fn test(graph: &Graph) -> Distinction {
+    BorderTest::new(graph, variant_for(graph)).run().unwrap()
+}
+
+fn analyse(graph: &Graph) -> Analysis {
+    Analyzer::from(Sampler::new(graph, variant_for(graph)).sweeps(100)).run().unwrap()
+}
+
+fn groups(graph: &Graph) -> Partition {
+    Partition::from_labels((0..graph.node_count()).map(|node| node % NODES / GROUP))
+}
+
+fn agreement(found: &ScoredPartition, truth: &Partition) -> f64 {
+    found.partition.adjusted_rand_index(truth).unwrap()
+}
+
+#[test]
+fn planted_groups_of_each_kind_are_robust() {
+    for graph in with_groups() {
+        let (analysis, truth) = (analyse(&graph), groups(&graph));
+        assert_eq!(analysis.verdict, Verdict::Robust, "{graph:?}");
+        assert!(agreement(&analysis.distinct, &truth) > 0.9, "{graph:?}");
+        assert!(agreement(&analysis.consensus, &truth) > 0.9, "{graph:?}");
+        assert!(analysis.distinct_communities.iter().filter(|it| it.solid).count() >= 4);
+    }
+}
+
+#[test]
+fn mutual_pairs_sides_signs_and_lasting_edges_do_not_beat_chance() {
+    let even = [2.0, 6.0];
+    for graph in
+        [directed(even, 1), bipartite(even, 1), signed([0.6; 2], 1), layered(4, 0.85, even, 1)]
+    {
+        assert_eq!(analyse(&graph).verdict, Verdict::Chance, "{graph:?}");
+    }
+}
+
+/// Each point of the first side is joined to its ten nearest of the second, in a square.
+fn two_sided_plane(seed: u64) -> Graph {
+    let random = &mut Random::seed_from_u64(seed);
+    let points: Vec<[f64; 2]> = (0..500).map(|_| [random.random(), random.random()]).collect();
+    let nearest = |i: usize| {
+        let distance = |j: usize| (points[i][0] - points[j][0]).hypot(points[i][1] - points[j][1]);
+        let mut others: Vec<usize> = (300..500).collect();
+        others.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        others.into_iter().take(10).map(move |j| (i, j))
+    };
+    let graph = Graph::from_edges((0..300).flat_map(nearest)).unwrap().with_node_count(500);
+    graph.unwrap().with_sides((0..500).map(|node| node >= 300)).unwrap()
+}
+
+#[test]
+fn noise_of_each_kind_has_no_borders() {
+    for seed in 0..2 {
+        let cases = [
+            ("noise with many samples", correlations(800, [0.0, 0.0], seed)),
+            ("noise with few samples", correlations(30, [0.0, 0.0], seed)),
+            ("one factor", correlations(100, [0.5, 0.0], seed)),
+            ("only foes", signed([0.0; 2], seed)),
+            ("equal layers", layered(3, 1.0, [1.5, 4.5], seed)),
+            ("unrelated layers", layered(3, 0.0, [1.5, 4.5], seed)),
+            ("plane", two_sided_plane(seed)),
+        ];
+        for (name, graph) in cases {
+            assert_eq!(test(&graph).distinct.partition.community_count(), 1, "{name}");
+        }
+    }
+}
+
+#[test]
+fn blocks_are_found_beside_a_common_factor_and_from_few_samples() {
+    for (samples, loadings) in [(200, [0.7, 0.6]), (50, [0.0, 0.8])] {
+        let graph = correlations(samples, loadings, 1);
+        assert!(agreement(&test(&graph).distinct, &groups(&graph)) > 0.95, "{samples}");
+    }
+}
+
+#[test]
+fn groups_are_found_that_show_only_in_the_signs_or_in_all_layers_together() {
+    let feud = signed([0.9, 0.1], 1);
+    let unsigned = reweighted(&feud, |(i, j, weight)| (i, j, weight.abs()));
+    let faint = layered(10, 0.0, [2.2, 1.8], 1);
+    let first = Graph::from_weighted_edges(faint.edges().filter(|edge| edge.1 < NODES)).unwrap();
+    for (graph, stripped) in [(feud, unsigned), (faint, first)] {
+        assert!(agreement(&test(&graph).distinct, &groups(&graph)) > 0.85, "{graph:?}");
+        assert_eq!(test(&stripped).distinct.partition.community_count(), 1);
+    }
+}
+
+#[test]
+fn a_node_can_change_its_distinct_community() {
+    // From the fourth layer on, every fifth node has the place of one in the next group.
+    let place = |node: usize, layer| match layer >= 3 && node.is_multiple_of(5) {
+        true => (node + GROUP) % NODES,
+        false => node,
+    };
+    let random = &mut Random::seed_from_u64(1);
+    let graph = stack((0..6).map(|layer| {
+        let edges = planted([9.0, 2.0], random).into_iter();
+        edges.map(|(i, j, weight)| (place(i, layer), place(j, layer), weight)).collect()
+    }));
+    let mut truth = vec![0; 6 * NODES];
+    for (layer, node) in (0..6).flat_map(|layer| (0..NODES).map(move |node| (layer, node))) {
+        truth[layer * NODES + place(node, layer)] = node / GROUP;
+    }
+    assert!(agreement(&test(&graph).distinct, &Partition::from_labels(truth)) > 0.97);
+}
+
+#[test]
+fn links_are_expected_for_each_sign_and_within_each_layer() {
+    for graph in [signed([0.95, 0.05], 1), layered(3, 0.5, [8.0, 2.0], 1)] {
+        // The first group fades from one layer to the next.
+        let graph = reweighted(&graph, |(i, j, weight)| match i % NODES < GROUP {
+            true => (i, j, weight / (1 + i / NODES) as f64),
+            false => (i, j, weight),
+        });
+        let (truth, matrix) = (groups(&graph), graph.to_adjacency().unwrap());
+        let given = BorderTest::new(&graph, variant_for(&graph)).partition(truth.clone());
+        let border = given.run().unwrap().given_borders.unwrap().swap_remove(0);
+        let sums = |sign: f64| {
+            let block = |layer: usize, a: usize, b: usize| {
+                let [a, b] = [a, b].map(|group| layer * NODES + group * GROUP);
+                let block = (0..GROUP * GROUP).map(|at| matrix[[a + at / GROUP, b + at % GROUP]]);
+                block.map(|weight| (sign * weight).max(0.0)).sum::<f64>()
+            };
+            (0..graph.node_count() / NODES).fold([0.0; 2], |[links, expected], layer| {
+                let [a, b] = [0, 1].map(|own| block(layer, own, own) + block(layer, 0, 1));
+                [links + block(layer, 0, 1), expected + if a > 0.0 { a * b / (a + b) } else { 0.0 }]
+            })
+        };
+        let found = [
+            border.links,
+            border.expected_links,
+            border.negative_links,
+            border.expected_negative_links,
+        ];
+        for (found, expected) in found.iter().zip([sums(1.0), sums(-1.0)].as_flattened()) {
+            approx::assert_relative_eq!(found, expected, max_relative = 1e-9);
+        }
+    }
+}
+
+#[test]
+fn odd_graphs_of_mixed_kinds_give_finite_figures() {
+    for seed in 0..120_u64 {
+        let random = &mut Random::seed_from_u64(seed);
+        let [has_sides, has_layers, has_signs] = [1, 2, 4].map(|bit| seed & bit > 0);
+        let (nodes, density) = (random.random_range(2..40), random.random_range(0.05..1.0));
+        let negative = if has_signs { [0.3, 0.7, 1.0][seed as usize % 3] } else { 0.0 };
+        let fits = |&(i, j): &(usize, usize)| {
+            j < nodes && (!has_sides || i % 2 != j % 2) && (!has_layers || i / 10 == j / 10)
+        };
+        let edge = |(i, j)| {
+            let sign = if random.random_bool(negative) { -1.0 } else { 1.0 };
+            let size = if seed % 5 == 0 { 1.0 } else { random.random_range(0.1..1.0) };
+            ((i, j) == (0, 1) || random.random_bool(density)).then_some((i, j, sign * size))
+        };
+        let graph = Graph::from_signed_edges(pairs().filter(fits).filter_map(edge)).unwrap();
+        let mut graph = graph.with_node_count(nodes).unwrap();
+        if has_sides {
+            graph = graph.with_sides((0..nodes).map(|node| node % 2 == 1)).unwrap();
+        }
+        if has_layers {
+            let places = (0..nodes).map(|copy| ((copy % 10).to_string(), copy / 10));
+            graph = graph.with_layers(["a", "b", "c", "d"], places, Coupling::Unordered).unwrap();
+        }
+        let null = null_network(&graph, seed).unwrap();
+        assert_eq!(null.edge_count(), graph.edge_count());
+        let thirds = Partition::from_labels((0..nodes).map(|node| node % 3));
+        let given = [Partition::singletons(nodes), thirds].map(|given| {
+            BorderTest::new(&graph, variant_for(&graph)).partition(given).run().unwrap()
+        });
+        for found in given.into_iter().chain([test(&graph)]) {
+            let all = format!("{found:?}");
+            assert!(!all.contains("NaN") && !all.contains("inf"), "{all}");
+            assert!(found.borders.iter().all(|border| border.mixing().is_finite()));
         }
     }
 }

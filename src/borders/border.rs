@@ -36,10 +36,16 @@ impl std::fmt::Display for Finding {
 pub struct Border {
     /// The numbers of the two communities, the lower first.
     pub communities: [usize; 2],
-    /// The number of links between them, or their total weight.
+    /// The number of positive links between them, or their total weight.
     pub links: f64,
     /// The same if the two were one well-mixed community.
     pub expected_links: f64,
+    /// The number of negative links between them, or their total weight without its sign.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub negative_links: f64,
+    /// The same if the two were one well-mixed community. A real border has more.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub expected_negative_links: f64,
     /// About how likely it is that one well-mixed community of their joint size has a division as
     /// good. It allows for the search that found the division.
     pub p_value: f64,
@@ -56,14 +62,23 @@ pub struct Border {
 
 impl Border {
     /// The links as a share of the expected links: 0 for groups far apart, and 1 for mixed ones.
+    /// Negative links beyond those expected lower it.
     pub fn mixing(&self) -> f64 {
-        self.links / self.expected_links
+        mixing([
+            [self.links, self.expected_links],
+            [self.negative_links, self.expected_negative_links],
+        ])
     }
 
     /// Whether the test leaves the two communities apart.
     pub fn separates(&self) -> bool {
         matches!(self.finding, Finding::Sharp | Finding::Remote)
     }
+}
+
+/// [`Border::mixing`], from the links found and expected of each sign.
+pub(super) fn mixing([[links, expected], [negative, expected_negative]]: [[f64; 2]; 2]) -> f64 {
+    ((links + 2.0 * expected_negative - negative) / (expected + expected_negative)).max(0.0)
 }
 
 /// The borders by falling [mixing](Border::mixing).

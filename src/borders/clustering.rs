@@ -7,9 +7,7 @@ use crate::graph::Links;
 use crate::partition::Partition;
 
 /// If there are more paths of two links than this, an even sample of them is followed.
-const MOST_PATHS: usize = 1 << 23;
-/// What is left of a shortcut's weight. Nodes that have only shortcuts stay joined by it.
-const SHORTCUT: f64 = 1e-12;
+pub(super) const MOST_PATHS: usize = 1 << 23;
 /// The rows that share one table of marks.
 const ROWS_PER_TASK: usize = 4096;
 
@@ -69,8 +67,8 @@ fn triangles(links: &Links, degrees: &[f64], importance: impl Fn(usize) -> f64) 
     sum * stride as f64
 }
 
-/// The same rows, with next to no weight on the links whose ends have no neighbour in common.
-pub(super) fn without_shortcuts(links: &Links) -> Links {
+/// The links whose ends have no neighbour in common. Each is listed at one end, in order.
+pub(super) fn shortcuts(links: &Links) -> Vec<Vec<usize>> {
     let nodes = links.node_count();
     let size = |node: usize| (links.span(node).len(), node);
     // Each link is examined from its busier end, so that no hub's row is read again and again.
@@ -83,10 +81,5 @@ pub(super) fn without_shortcuts(links: &Links) -> Links {
         found
     };
     let rows = (0..nodes).into_par_iter().with_min_len(ROWS_PER_TASK.max(nodes / 64));
-    let shortcuts: Vec<Vec<usize>> = rows.map_init(|| vec![nodes; nodes], shortcuts_at).collect();
-    let is_listed = |from: usize, to: usize| shortcuts[from].binary_search(&to).is_ok();
-    links.reweighted(|i, j, weight| match is_listed(i, j) || is_listed(j, i) {
-        true => SHORTCUT * weight,
-        false => weight,
-    })
+    rows.map_init(|| vec![nodes; nodes], shortcuts_at).collect()
 }

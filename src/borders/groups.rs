@@ -2,6 +2,8 @@
 
 use std::ops::Add;
 
+use super::border::mixing;
+use super::spells::Spells;
 use crate::graph::Links;
 use crate::partition::Partition;
 use crate::random::derive_seed;
@@ -13,6 +15,18 @@ pub(super) struct Sums {
     pub(super) squares: f64,
     /// The weight that the walk gives them.
     pub(super) local: f64,
+}
+
+impl Sums {
+    /// Over all links, each counted from both ends.
+    pub(super) fn of(links: &Links) -> Self {
+        let both_ways = |weight: f64| Self {
+            weight: 2.0 * weight,
+            squares: 2.0 * weight * weight,
+            local: 2.0 * weight,
+        };
+        links.pairs().map(|link| both_ways(link.2)).fold(Self::default(), Add::add)
+    }
 }
 
 impl Add for Sums {
@@ -27,11 +41,14 @@ impl Add for Sums {
     }
 }
 
+/// Its sums are over the positive links.
 pub(super) struct Group {
     pub(super) members: Vec<usize>,
+    /// The number of members, where the copies in a [spell](Spells) count as one.
+    pub(super) size: usize,
     /// Its own links, each counted from both ends.
     pub(super) inside: Sums,
-    /// Each adjacent group, with the links to it.
+    /// Each adjacent group, with the links to it, which weigh 0 if all are negative.
     pub(super) contacts: Vec<(usize, Sums)>,
     /// The sum of its members' degrees.
     pub(super) volume: f64,
@@ -46,6 +63,13 @@ pub(super) struct Groups {
     pub(super) all: Vec<Group>,
     /// Each node's place among the members of its group.
     places: Vec<u32>,
+    /// Their contacts are in order.
+    foes: Option<Box<Groups>>,
+    /// Each group's members on the second side, if there are sides.
+    seconds: Option<Vec<usize>>,
+    /// That of the context.
+    pub(super) diagonal: Option<f64>,
+    pub(super) spells: Option<Box<Spells>>,
 }
 
 impl Groups {
@@ -56,12 +80,11 @@ impl Groups {
         let mut places = vec![0; labels.len()];
         let mut slots = vec![UNSEEN; partition.community_count()];
         let gather = |(own, members): (usize, Vec<usize>)| {
-            let (mut contacts, mut cost, mut fingerprint) = (vec![(own, Sums::default())], 0, 0);
+            let (mut contacts, mut cost) = (vec![(own, Sums::default())], 0);
             slots[own] = 0;
             for (place, &node) in (0..).zip(&members) {
                 places[node] = place;
                 cost += links.span(node).len();
-                fingerprint ^= derive_seed(0, node as u64);
                 for ((other, weight), (_, local)) in links.row(node).zip(local.row(node)) {
                     let slot = &mut slots[labels[other] as usize];
                     if *slot == UNSEEN {
@@ -75,10 +98,47 @@ impl Groups {
             contacts.iter().for_each(|&(other, _)| slots[other] = UNSEEN);
             let volume = contacts.iter().map(|(_, sums)| sums.weight).sum();
             let (_, inside) = contacts.swap_remove(0);
-            Group { members, inside, contacts, volume, cost, fingerprint }
+            let (size, fingerprint) = (members.len(), fingerprint(&members));
+            Group { members, size, inside, contacts, volume, cost, fingerprint }
         };
         let all = partition.communities().into_iter().enumerate().map(gather).collect();
-        Self { partition, all, places }
+        Self { partition, all, places, foes: None, seconds: None, diagonal: None, spells: None }
+    }
+
+    /// Groups of copies, with the sums of their `spells`.
+    pub(super) fn of_spells(partition: Partition, spells: Spells) -> Self {
+        let mut places = vec![0; partition.node_count()];
+        let unfold = |(members, folded): (Vec<usize>, &Group)| {
+            (0..).zip(&members).for_each(|(place, &copy)| places[copy] = place);
+            let (contacts, fingerprint) = (folded.contacts.clone(), fingerprint(&members));
+            Group { members, contacts, fingerprint, ..*folded }
+        };
+        let all = partition.communities().into_iter().zip(&spells.groups.all).map(unfold).collect();
+        let spells = Some(spells.into());
+        Self { partition, all, places, foes: None, seconds: None, diagonal: None, spells }
+    }
+
+    /// Takes in the negative links, which also make groups adjacent.
+    pub(super) fn add_foes(&mut self, links: &Links) {
+        let mut foes = Self::new(links, links, self.partition.clone());
+        for (group, hostile) in self.all.iter_mut().zip(&mut foes.all) {
+            hostile.contacts.sort_unstable_by_key(|contact| contact.0);
+            group.contacts.extend(hostile.contacts.iter().map(|it| (it.0, Sums::default())));
+            group.contacts.sort_by_key(|contact| contact.0);
+            group.contacts.dedup_by_key(|contact| contact.0);
+            group.cost += hostile.cost;
+        }
+        self.foes = Some(foes.into());
+    }
+
+    pub(super) fn count_sides(&mut self, sides: &[bool]) {
+        let count = |group: &Group| group.members.iter().filter(|&&node| sides[node]).count();
+        self.seconds = Some(self.all.iter().map(count).collect());
+    }
+
+    /// The same groups, with the sums of the negative links, if there are any.
+    pub(super) fn foes(&self) -> Option<&Self> {
+        self.spells.as_ref().map_or(self, |spells| &spells.groups).foes.as_deref()
     }
 
     /// A node's place among the members of `group`, if it is one.
@@ -102,6 +162,15 @@ impl Groups {
         let neighbours = contacts().map(|&(other, _)| other as u32).collect();
         Links::from_rows(offsets, neighbours, contacts().map(|(_, it)| it.weight).collect())
     }
+}
+
+/// The ordered pairs that a link could join among so many nodes, if so many are on a `second` side.
+pub(super) fn entries(nodes: f64, second: Option<f64>) -> f64 {
+    second.map_or(nodes * (nodes - 1.0), |second| 2.0 * second * (nodes - second))
+}
+
+fn fingerprint(members: &[usize]) -> u64 {
+    members.iter().fold(0, |sum, &node| sum ^ derive_seed(0, node as u64))
 }
 
 /// Two groups, on their own: links to any others are left out.
@@ -129,14 +198,47 @@ impl<'a> Pair<'a> {
         self.both().map(|group| group.inside + self.between)
     }
 
+    /// The same two groups, with their spells as members if there are layers.
+    pub(super) fn folded(self) -> Self {
+        self.groups.spells.as_ref().map_or(self, |spells| Self { groups: &spells.groups, ..self })
+    }
+
+    /// The same two groups, with the sums of their negative links.
+    pub(super) fn foes(self) -> Option<Self> {
+        let groups = self.groups.foes()?;
+        let contacts = &groups.all[self.smaller].contacts;
+        let place = contacts.binary_search_by_key(&self.larger, |contact| contact.0);
+        Some(Self { groups, between: place.map_or(Sums::default(), |at| contacts[at].1), ..self })
+    }
+
+    /// The weight between the two groups if they were one well-mixed community, without layers.
+    pub(super) fn expected(self) -> f64 {
+        let [first, second] = self.volumes().map(|volume| volume.weight);
+        if first > 0.0 { first / (first + second) * second } else { 0.0 }
+    }
+
+    /// The [`entries`] of the two groups together.
+    pub(super) fn entries(self) -> f64 {
+        let seconds = self.folded().groups.seconds.as_ref();
+        let second = seconds.map(|seconds| (seconds[self.smaller] + seconds[self.larger]) as f64);
+        entries(self.both().iter().map(|group| group.size as f64).sum(), second)
+    }
+
     /// The chance that a walker crosses in one step, added up over both directions.
     pub(super) fn leak(self) -> f64 {
-        self.volumes().iter().map(|volume| self.between.local / volume.local).sum()
+        match self.foes() {
+            Some(foes) => mixing([self, foes].map(|it| [it.between.weight, it.expected()])),
+            None => self.volumes().iter().map(|volume| self.between.local / volume.local).sum(),
+        }
     }
 
     /// The share of the two groups' links that lead to others.
     pub(super) fn share_elsewhere(self) -> f64 {
-        let ([a, b], [first, second]) = (self.both(), self.volumes());
-        (1.0 - (first.weight + second.weight) / (a.volume + b.volume)).max(0.0)
+        let (mut kept, mut all) = (0.0, 0.0);
+        for pair in std::iter::once(self).chain(self.foes()) {
+            kept += pair.volumes().iter().map(|volume| volume.weight).sum::<f64>();
+            all += pair.both().iter().map(|group| group.volume).sum::<f64>();
+        }
+        (1.0 - kept / all).max(0.0)
     }
 }

@@ -32,10 +32,14 @@ pub(super) fn deciding(groups: &Groups, group: usize, reach: Reach) -> Vec<Pair<
 
 /// The evidence on a border, without its shape.
 pub(super) fn judge_by_chance(context: &Context, pair: Pair) -> Border {
+    let [expected_links, expected_negative_links] =
+        expected_links(pair).map(|it| it * context.unit);
     Border {
         communities: [pair.smaller.min(pair.larger), pair.smaller.max(pair.larger)],
         links: pair.between.weight * context.unit,
-        expected_links: expected_links(pair) * context.unit,
+        expected_links,
+        negative_links: pair.foes().map_or(0.0, |foes| foes.between.weight * context.unit),
+        expected_negative_links,
         p_value: p_value(pair),
         blur: None,
         blur_limit: Shape::default().blur_limit(pair, context.clustering),

@@ -32,7 +32,7 @@ impl<'a> Survey<'a> {
     }
 
     pub(super) fn groups(&self, partition: Partition) -> Groups {
-        Groups::new(&self.context.links, &self.context.local, partition)
+        self.context.groups(partition)
     }
 
     /// Merges in rounds. If `moves_nodes`, the borders may shift between them.
@@ -41,7 +41,7 @@ impl<'a> Survey<'a> {
             let joined =
                 [Reach::Closest, Reach::Near].into_iter().find_map(|it| self.round(&groups, it));
             groups = match joined {
-                Some(joined) if moves_nodes => self.groups(place(&self.context.links, &joined)),
+                Some(joined) if moves_nodes => self.groups(place(self.context, &joined)),
                 Some(joined) => self.groups(joined),
                 None => return groups,
             };
@@ -76,7 +76,7 @@ impl<'a> Survey<'a> {
             }
             let shape = (border.p_value <= LEVEL && (self.proceed)()).then(|| {
                 let known = self.shapes.get(&key(&pair)).copied();
-                known.unwrap_or_else(|| Shape::measure(&self.context.local, pair))
+                known.unwrap_or_else(|| Shape::measure(self.context, pair))
             });
             shape.inspect(|&shape| judge_by_shape(self.context, pair, shape, &mut border));
             (border, shape.map(|shape| (key(&pair), shape)))

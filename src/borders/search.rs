@@ -1,7 +1,6 @@
 //! The search for the partition whose borders are real.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -11,10 +10,10 @@ use super::context::Context;
 use super::groups::{Group, Groups, Pair, Sums};
 use super::merge::Survey;
 use super::place::place;
+use super::propose::propose;
 use crate::error::{Error, Result};
 use crate::graph::{Graph, Links};
 use crate::job::{Deadline, Monitor, Pace};
-use crate::modularity::{ModularityMatrix, NgModularity};
 use crate::optimize::{Effort, maximise_active};
 use crate::partition::Partition;
 use crate::random::derive_seed;
@@ -59,7 +58,7 @@ pub(crate) fn find(
 ) -> Result<Found> {
     let (effort, part_effort) = efforts(graph.links(), pace);
     let search = Search { seed, part_effort, deadline: pace.deadline, proceed };
-    let (context, start) = Context::new(graph, |links| search.optimise(links, effort));
+    let (context, start) = Context::new(graph, |whole| search.optimise(whole, effort));
     let mut survey = Survey::new(&context, search.proceed);
     let parts = survey.groups(search.split(&context, &survey.groups(start), &|_| true));
     let tried: HashSet<u64> = parts.all.iter().map(|part| part.fingerprint).collect();
@@ -68,7 +67,7 @@ pub(crate) fn find(
         let search = Search { seed: seed.wrapping_add(attempt), ..search };
         let is_new = |group: &Group| !tried.contains(&group.fingerprint);
         let parts = search.split(&context, &groups, &is_new);
-        groups = survey.merge(survey.groups(place(&context.links, &parts)), true);
+        groups = survey.merge(survey.groups(place(&context, &parts)), true);
         if !is_more_than_fragments(&groups) {
             break;
         }
@@ -114,14 +113,9 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Candidates for communities. Modularity only proposes them, so the plainest variant will do.
-    fn optimise(self, links: &Arc<Links>, effort: Effort) -> Partition {
-        match ModularityMatrix::new(&Graph::from_links(Arc::clone(links)), NgModularity) {
-            Ok(matrix) => {
-                maximise_active(&matrix, effort, self.seed, &Monitor::relay(self.proceed)).partition
-            }
-            Err(_) => Partition::singletons(links.node_count()),
-        }
+    fn optimise(self, context: &Context, effort: Effort) -> Partition {
+        let monitor = Monitor::relay(self.proceed);
+        propose(context, &|matrix| maximise_active(matrix, effort, self.seed, &monitor).partition)
     }
 
     /// Divides each open group into the distinct parts that it has on its own, and those likewise.
@@ -139,7 +133,7 @@ impl Search<'_> {
             }
             let search = Self { seed: derive_seed(self.seed, label as u64), ..self };
             let part = context.part(members, |node| groups.place_in(label, node));
-            let candidates = search.optimise(&part.links, self.part_effort);
+            let candidates = search.optimise(&part, self.part_effort);
             let mut survey = Survey::new(&part, self.proceed);
             let parts = survey.merge(survey.groups(candidates), true);
             if parts.all.len() > 1 {
@@ -161,8 +155,8 @@ impl Search<'_> {
 
 /// Whether there is more than one continuum with stray fragments and chance components beside it.
 pub(super) fn is_more_than_fragments(groups: &Groups) -> bool {
-    let size = |&label: &usize| groups.all[label].members.len();
-    let linked = (0..groups.all.len()).filter(|&label| groups.all[label].volume > 0.0);
+    let size = |&label: &usize| groups.all[label].size;
+    let linked = (0..groups.all.len()).filter(|&label| groups.all[label].cost > 0);
     let Some(largest) = linked.clone().max_by_key(size) else { return false };
     let counts = |&label: &usize| {
         label != largest && beats_chance(Pair::new(groups, label, largest, Sums::default()))

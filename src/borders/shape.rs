@@ -5,10 +5,11 @@
 //! the borders of simulated networks with groups and without.
 
 use super::blur::{Crossings, crossings};
+use super::context::Context;
 use super::groups::Pair;
+use super::samples::Contrast;
 use super::valley::depth;
 use super::walk::Walk;
-use crate::graph::Links;
 
 /// Where links are independent, a border is sharp if it is about as near to a step as to a cloud.
 const MOST_BLUR: f64 = 0.53;
@@ -33,8 +34,10 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    pub(super) fn measure(links: &Links, pair: Pair) -> Self {
-        let walk = Walk::new(links, pair);
+    pub(super) fn measure(context: &Context, pair: Pair) -> Self {
+        let (context, pair) =
+            pair.groups.spells.as_ref().map_or((context, pair), |it| it.walked(pair));
+        let walk = Walk::new(&context.local, context.walked_foes(pair), pair);
         let Crossings { blur, alignment } = crossings(&walk);
         Self { blur, depth: depth(&walk), alignment }
     }
@@ -44,6 +47,10 @@ impl Shape {
         let clustering = clustering.max(self.alignment - SCATTERED);
         let luck = LUCK * (clustering - SLIGHT).max(0.0) / (1.0 + self.depth / HALVING_DEPTH);
         let kept = 1.0 - pair.share_elsewhere();
-        MOST_BLUR * (-luck).exp() * kept.powf(KEPT_POWER * (clustering / SLIGHT).min(1.0))
+        let limit =
+            MOST_BLUR * (-luck).exp() * kept.powf(KEPT_POWER * (clustering / SLIGHT).min(1.0));
+        // Few samples blur a step between correlations, but do not align the links that cross.
+        let contrast = Contrast::new(pair).filter(|_| self.alignment <= SCATTERED);
+        contrast.map_or(limit, |contrast| contrast.blur().clamp(limit, MOST_BLUR))
     }
 }

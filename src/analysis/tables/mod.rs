@@ -103,6 +103,8 @@ impl Table {
                 "blur",
                 "blur_limit",
                 "finding",
+                "negative_links",
+                "expected_negative_links",
             ],
             Self::Levels => &["level", "community", "parent", "size", "gamma_from", "gamma_to"],
             Self::NodeLevels => &["node", "level", "community"],
@@ -258,7 +260,9 @@ fn borders(analysis: &Analysis, output: &mut dyn Write) -> io::Result<()> {
     let rows = analysis.borders.iter().map(|it| {
         let ([a, b], blur) = (it.communities.map(|label| label as f64), it.blur.unwrap_or(MISSING));
         let numbers = [a, b, it.links, it.expected_links, it.p_value, blur, it.blur_limit];
-        numbers.map(Cell::Number).into_iter().chain([Cell::Text(it.finding.to_string().into())])
+        let negative = [it.negative_links, it.expected_negative_links].map(Cell::Number);
+        let finding = Cell::Text(it.finding.to_string().into());
+        numbers.map(Cell::Number).into_iter().chain([finding]).chain(negative)
     });
     write_csv(output, Table::Borders.headings(), rows)
 }

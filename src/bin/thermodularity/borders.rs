@@ -111,13 +111,18 @@ pub fn table(between: &str, borders: &[Border], name: impl Fn(usize) -> String) 
         return String::new();
     }
     let borders = closest_first(borders);
+    let is_signed = borders.iter().any(|border| border.expected_negative_links > 0.0);
+    let links = |positive: f64, negative: f64| match is_signed {
+        true => format!("+{} −{}", output::rounded(positive, 3), output::rounded(negative, 3)),
+        false => output::rounded(positive, 3),
+    };
     let row = |border: &&Border| {
         let [first, second] = border.communities.map(&name);
         vec![
             first,
             second,
-            output::rounded(border.links, 3),
-            output::rounded(border.expected_links, 3),
+            links(border.links, border.negative_links),
+            links(border.expected_links, border.expected_negative_links),
             if border.p_value < 0.001 { "<0.001".into() } else { format!("{:.3}", border.p_value) },
             border.blur.map_or("–".into(), |blur| format!("{blur:.2}")),
             format!("{:.2}", border.blur_limit),

@@ -4,10 +4,9 @@
 //! denser ties within than to the closest other set, by more than such ties scatter. In a chain or
 //! a map of communities, where only neighbours are tied, they scatter too much for any set to pass.
 
-use super::tier::surprise;
 use super::ties::{Ties, ties};
 use super::tree::{Branch, tree};
-use crate::borders::chance::LEVEL;
+use crate::borders::chance::{LEVEL, surprise};
 use crate::borders::groups::Groups;
 use crate::graph::Links;
 use crate::partition::Partition;

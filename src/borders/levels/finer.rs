@@ -36,7 +36,7 @@ pub(super) fn finer(
         [(context.clustering / 2.0).max(NO_TRIANGLES), NO_TRIANGLES].into_iter().enumerate()
     {
         let divided = divide(&lenient, &parts, seed.wrapping_add(attempt as u64), pace, proceed);
-        parts = survey.merge(survey.groups(place(&context.links, &divided)), true);
+        parts = survey.merge(survey.groups(place(context, &divided)), true);
         if context.clustering_beyond(&parts.partition) >= most {
             return None;
         }

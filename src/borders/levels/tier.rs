@@ -1,6 +1,7 @@
 //! A level as far as the graph alone decides it, and how well the links support it.
 
 use crate::borders::border::{Border, closest_first};
+use crate::borders::chance::surprise;
 use crate::borders::groups::Groups;
 
 pub(super) struct Tier {
@@ -24,25 +25,26 @@ impl Tier {
     }
 }
 
-/// The model has a density for each community, and one for all links between them.
+/// The model has a density for each community, and one for all links between them, for each sign.
 fn support(groups: &Groups) -> f64 {
+    let sizes = || groups.all.iter().filter(|group| group.cost > 0).map(|group| group.size as f64);
+    let nodes: f64 = sizes().sum();
+    let naming: f64 = sizes().map(|size| -surprise(size, nodes)).sum();
+    fit(groups) + groups.foes().map_or(0.0, fit) - naming
+}
+
+fn fit(groups: &Groups) -> f64 {
     let linked = || groups.all.iter().filter(|group| group.volume > 0.0);
     let volume: f64 = linked().map(|group| group.volume).sum();
-    let nodes: f64 = linked().map(|group| group.members.len() as f64).sum();
-    let (mut fit, mut naming, mut squares) = (0.0, 0.0, 0.0);
+    let (mut fit, mut squares) = (0.0, 0.0);
     let (mut crossing, mut expected_crossing) = (0.0, 0.0);
     for group in linked() {
         fit += surprise(group.inside.weight, group.volume / volume * group.volume);
-        naming -= surprise(group.members.len() as f64, nodes);
         squares += group.inside.squares + group.contacts.iter().map(|it| it.1.squares).sum::<f64>();
         crossing += group.contacts.iter().map(|it| it.1.weight).sum::<f64>();
         expected_crossing += group.volume / volume * (volume - group.volume);
     }
     // Each link was counted from both ends, and uneven weights count as fewer links.
-    (fit + surprise(crossing, expected_crossing)) / 2.0 * volume / squares - naming
-}
-
-/// One term of a log-likelihood ratio.
-pub(super) fn surprise(found: f64, expected: f64) -> f64 {
-    if found > 0.0 { found * (found / expected).ln() } else { 0.0 }
+    let fit = (fit + surprise(crossing, expected_crossing)) / 2.0;
+    if volume > 0.0 { fit * volume / squares } else { 0.0 }
 }

@@ -47,7 +47,7 @@ pub(super) fn ties(links: &Links, groups: &Groups) -> Vec<([usize; 2], Ties)> {
             });
         }
         moments[own] = [0.0; 2];
-        for &(other, between) in &group.contacts {
+        for &(other, between) in group.contacts.iter().filter(|contact| contact.1.weight > 0.0) {
             let ([squares, products], w) = (std::mem::take(&mut moments[other]), between.weight);
             let scatter = squares - 2.0 * w * products + w * w * share_squares;
             halves.push(([own.min(other), own.max(other)], between, scatter));
