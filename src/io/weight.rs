@@ -43,7 +43,10 @@ pub(super) fn rank(name: &str, wanted: Option<&str>) -> Option<usize> {
 pub(super) fn parse(text: &str) -> Result<f64, Cause> {
     let number = text
         .parse()
-        .or_else(|_| text.trim().parse())
+        .or_else(|_| match text.trim().strip_prefix('−') {
+            Some(size) => format!("-{size}").parse(),
+            None => text.trim().parse(),
+        })
         .ok()
         .filter(|number: &f64| number.is_finite());
     number.ok_or_else(|| Cause::NotAWeight(excerpt(text)))

@@ -127,23 +127,38 @@ fn copied(nodes: &Nodes, sources: &[usize]) -> Result<Nodes, Cause> {
     })
 }
 
-/// The layers from first to last, if their names tell: numbers, one text with a number in it such
-/// as `week 10`, or dates that start with the year.
+/// The layers from first to last, if their names tell: numbers, or one text with numbers in it.
 fn chronology(names: &[Box<str>]) -> Option<Vec<usize>> {
-    let wording = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
-    let first = wording(names.first()?);
-    let numbers_in = |name: &str| {
-        let runs = name.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
-        let numbers: Vec<f64> = runs.filter_map(|run| run.parse().ok()).collect();
-        let is_clear = numbers.len() == 1 || numbers.first().is_some_and(|&year| year >= 1000.0);
-        (is_clear && wording(name) == first).then_some(numbers)
-    };
     let numbers = names.iter().map(|name| Some(vec![weight::parse(name).ok()?]));
-    let times: Option<Vec<Vec<f64>>> = numbers.collect();
-    let times = times.or_else(|| names.iter().map(|name| numbers_in(name)).collect())?;
+    let times = numbers.collect::<Option<_>>().or_else(|| times_in(names))?;
     let mut order: Vec<usize> = (0..names.len()).collect();
     order.sort_by(|&a, &b| times[a].partial_cmp(&times[b]).unwrap_or(std::cmp::Ordering::Equal));
     Some(order)
+}
+
+/// The numbers in names such as `week 10` or dates, from the largest unit down, if that is clear.
+fn times_in(names: &[Box<str>]) -> Option<Vec<Vec<f64>>> {
+    let wording = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+    let first = wording(names.first()?);
+    let numbers = |name: &str| {
+        let runs = name.split(|c: char| !c.is_ascii_digit()).filter_map(|run| run.parse().ok());
+        (wording(name) == first).then(|| runs.collect::<Vec<f64>>())
+    };
+    let mut times: Vec<_> = names.iter().map(|name| numbers(name)).collect::<Option<_>>()?;
+    let all =
+        |at: usize, fits: fn(&f64) -> bool| times.iter().all(|it| it.get(at).is_some_and(fits));
+    let [are_years, are_months] = [|it: &f64| *it >= 1000.0, |it: &f64| *it <= 12.0];
+    if times.iter().all(|time| time.len() == 1) || all(0, are_years) {
+        return Some(times);
+    }
+    // A day past the twelfth tells whether days or months come first.
+    let month = usize::from(all(1, are_months));
+    (all(2, are_years) && all(0, are_months) != all(1, are_months)).then_some(())?;
+    for time in &mut times {
+        let date = [time[2], time[month], time[1 - month]];
+        time[..3].copy_from_slice(&date);
+    }
+    Some(times)
 }
 
 fn describe(names: &[Box<str>], coupling: Coupling, draft: &mut Draft) {

@@ -45,7 +45,7 @@ pub(super) fn graph(nodes: usize, draft: &mut Draft) -> Result<Graph> {
     if merged == Repeats::Auto && are_loops_doubled {
         summary.repeats -= summary.loops;
     }
-    let drops_loops = kind == Kind::Signed && summary.loops > 0 && are_correlations(&edges);
+    let drops_loops = kind == Kind::Signed && are_correlations(&edges, summary.loops);
     if drops_loops {
         summary.loops = 0;
         summary.remarks.push("these are correlations, so their diagonal of ones is dropped".into());
@@ -84,11 +84,11 @@ impl Pattern {
     }
 }
 
-/// Whether every node with an edge has a loop of weight 1, and no edge is heavier.
-fn are_correlations(edges: &SortedEdges) -> bool {
-    let is_one = |it: &Bundle| it.is_loop() && (it.total() - 1.0).abs() <= ROUNDING;
-    let mut has_one = vec![false; edges.node_count()];
-    edges.bundles().filter(is_one).for_each(|bundle| has_one[bundle.lower] = true);
-    (edges.bundles())
-        .all(|it| has_one[it.lower] && has_one[it.higher] && it.heaviest().abs() <= 1.0 + ROUNDING)
+/// Whether most nodes have a loop, all loops weigh 1, and no edge is heavier.
+fn are_correlations(edges: &SortedEdges, loops: usize) -> bool {
+    let fits = |bundle: Bundle| match bundle.is_loop() {
+        true => (bundle.total() - 1.0).abs() <= ROUNDING,
+        false => bundle.heaviest().abs() <= 1.0 + ROUNDING,
+    };
+    2 * loops > edges.node_count() && edges.bundles().all(fits)
 }
