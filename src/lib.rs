@@ -34,7 +34,7 @@
 //! |---|---|
 //! | `report` | plots as SVG, and the HTML report |
 //! | `xml` | reading GraphML and GEXF, and writing GraphML |
-//! | `json` | reading node-link JSON |
+//! | `json` | reading node-link JSON, and with `serde`, results in the shape that the command prints |
 //! | `serde` | serialization of results |
 //! | `petgraph` | conversion from petgraph's graphs |
 //! | `cli` | the command `thermodularity`, with `report`, `xml`, `json` and `serde` |
@@ -53,6 +53,8 @@ pub mod borders;
 pub mod ensemble;
 pub mod generate;
 pub mod io;
+#[cfg(all(feature = "json", feature = "serde"))]
+pub mod json;
 pub mod linalg;
 pub mod optimize;
 #[cfg(feature = "report")]

@@ -3,20 +3,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde::Serialize;
-use serde_json::{Value, json};
-use thermodularity::analysis::{
-    Analysis, Analyzer, Community, Grouping, Hierarchy, Level, Node, Table, Tested, overlapping,
-};
-use thermodularity::borders::Border;
-use thermodularity::{Sampler, io};
+use thermodularity::analysis::{Analyzer, Grouping, Table};
+use thermodularity::{Sampler, io, json};
 
 use crate::figures::Page;
 use crate::files::{Files, all_written, has_headings};
 use crate::input::LabelOptions;
 use crate::options::Options;
 use crate::output::{self, number};
-use crate::sample::{self, Length};
+use crate::sample::Length;
 use crate::save::Save;
 use crate::session::Session;
 use crate::{Result, progress, summary};
@@ -106,7 +101,8 @@ impl Analyze {
                 "note: the least work that gives a result took longer than --seconds allows"
             ));
         }
-        let mut outcomes = vec![session.print(|| fields(&analysis), || summary::text(&analysis))];
+        let mut outcomes =
+            vec![session.print(|| json::analysis(&analysis), || summary::text(&analysis))];
         outcomes.push(self.page.write(
             &analysis,
             self.options.input.path(),
@@ -145,55 +141,4 @@ fn is_table(table: Table, start: &str) -> bool {
     let all = table.headings();
     let errors = all.iter().rev().take_while(|heading| heading.ends_with("_error")).count();
     has_headings(start, all) || has_headings(start, &all[..all.len() - errors])
-}
-
-/// The JSON object. The long lists are written straight from the analysis, since as a `Value` they
-/// would take more memory than the whole run.
-#[derive(Serialize)]
-struct Fields<'a> {
-    #[serde(flatten)]
-    short: Value,
-    borders: &'a [Border],
-    levels: &'a [Level],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tested: Option<&'a Tested>,
-    distinct_communities: &'a [Community],
-    distinct_memberships: &'a [Node],
-    communities: &'a [Community],
-    node_memberships: &'a [Node],
-    hierarchy: &'a Hierarchy,
-}
-
-fn fields(analysis: &Analysis) -> Fields<'_> {
-    let mut object = sample::fields(analysis.sampled_graph(), &analysis.ensemble);
-    let own = [
-        ("best", json!(analysis.best)),
-        ("verdict", json!(analysis.verdict)),
-        ("evidence", json!(analysis.evidence)),
-        ("p_value", json!(analysis.significance.p_value)),
-        ("z_score", json!(analysis.significance.z_score)),
-        ("significance", json!(analysis.significance)),
-        ("distinct", json!(analysis.distinct)),
-        ("robustness", json!(analysis.robustness)),
-        ("settling", json!(analysis.settling)),
-        ("seed", json!(analysis.seed)),
-        ("overran", json!(analysis.overran)),
-        ("consensus", json!(analysis.consensus)),
-        ("consensus_temperature", json!(analysis.temperature)),
-        ("cohesion_temperatures", json!(analysis.temperatures)),
-        ("overlapping", json!(overlapping(&analysis.nodes))),
-        ("pruned_leaves", json!(analysis.pruned.as_ref().map_or(0, |it| it.leaf_count()))),
-    ];
-    own.into_iter().for_each(|(name, value)| object[name] = value);
-    Fields {
-        short: object,
-        borders: &analysis.borders,
-        levels: &analysis.levels,
-        tested: analysis.tested.as_ref(),
-        distinct_communities: &analysis.distinct_communities,
-        distinct_memberships: &analysis.distinct_nodes,
-        communities: &analysis.communities,
-        node_memberships: &analysis.nodes,
-        hierarchy: &analysis.hierarchy,
-    }
 }

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
 use thermodularity::borders::{Border, BorderTest, Distinction, Standing, closest_first};
 use thermodularity::io::Labels;
-use thermodularity::{Graph, Partition};
+use thermodularity::{Graph, Partition, json};
 
 use crate::files::all_written;
 use crate::input::LabelOptions;
@@ -50,11 +49,7 @@ impl Borders {
         })?;
         let names = labels.zip(given).map(|(labels, given)| names(labels, &given));
         let saved = self.save.write(&session.loaded, &found.distinct.partition, &[]);
-        let fields = || {
-            let mut object = json!(found);
-            object["given_labels"] = json!(names);
-            object
-        };
+        let fields = || json::distinction(&found, names.as_deref());
         all_written([
             saved,
             session.print(fields, || text(session.graph(), &found, names.as_deref())),

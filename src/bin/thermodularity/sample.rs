@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use serde_json::{Value, json};
 use thermodularity::ensemble::{Averages, Estimate, Moves, Stop};
 use thermodularity::report::Figures;
-use thermodularity::{Ensemble, Graph, Sampler};
+use thermodularity::{Ensemble, Graph, Sampler, json};
 
 use crate::figures::FigureFolder;
 use crate::files::all_written;
@@ -97,7 +96,7 @@ impl Sample {
         all_written([
             self.save.write(&session.loaded, &ensemble.best.partition, &[]),
             self.figures.write(|| Figures::of_ensemble(graph, &ensemble)),
-            session.print(|| fields(graph, &ensemble), || text(graph, &ensemble)),
+            session.print(|| json::ensemble(graph, &ensemble), || text(graph, &ensemble)),
         ])
     }
 }
@@ -121,30 +120,6 @@ impl Length {
             _ => sampler.effort(self.effort.unwrap_or(1.0)),
         })
     }
-}
-
-pub fn fields(graph: &Graph, ensemble: &Ensemble) -> Value {
-    let row = |at: &Averages| {
-        let mut row = flattened(json!(at));
-        row["scaled_temperature"] = json!(at.temperature * graph.edge_count() as f64);
-        row
-    };
-    let mut object = flattened(json!(ensemble));
-    object["temperatures"] = ensemble.temperatures.iter().map(row).collect();
-    object["peaks"] = ensemble.peaks.iter().map(|peak| flattened(json!(peak))).collect();
-    object
-}
-
-/// Turns each estimate `name` of an object into the numbers `name` and `name_error`.
-pub fn flattened(object: Value) -> Value {
-    let Value::Object(fields) = object else { return object };
-    let split = |(name, field): (String, Value)| match (field.get("value"), field.get("error")) {
-        (Some(value), Some(error)) => {
-            vec![(name.clone(), value.clone()), (name + "_error", error.clone())]
-        }
-        _ => vec![(name, field)],
-    };
-    Value::Object(fields.into_iter().flat_map(split).collect())
 }
 
 fn text(graph: &Graph, ensemble: &Ensemble) -> String {

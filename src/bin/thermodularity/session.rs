@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use serde_json::{Value, json};
-use thermodularity::{GeneralizedModularity, Graph, Variant};
+use serde_json::json;
+use thermodularity::{GeneralizedModularity, Graph, Variant, json};
 
 use crate::files::{Checked, Files};
 use crate::input::Loaded;
@@ -71,30 +71,11 @@ impl<'a> Session<'a> {
             let heading = format!("{nodes} nodes{layers}, {edges} edges, total weight {weight}");
             return output::print(format_args!("{heading}\n\n{}", text().trim_end()));
         }
-        let mut object =
-            json!({ "graph": { "nodes": nodes, "edges": edges, "total_weight": weight } });
+        let mut object = json::graph(graph);
         object["nodes"] = graph.names().collect();
-        if let Some(sides) = graph.sides() {
-            object["sides"] = sides.iter().map(|&side| u8::from(side)).collect();
-        }
-        if let Some(layers) = graph.layers() {
-            let (nodes, places): (Vec<&str>, Vec<&str>) = layers.named_places().unzip();
-            let (names, coupling) = (layers.layer_names(), layers.coupling());
-            object["layers"] =
-                json!({ "names": names, "coupling": coupling, "node": nodes, "layer": places });
-        }
         if self.options.timings {
             object["timings"] = json!({ "read": read, "compute": compute });
         }
-        output::print_text(&serde_json::to_string(&Joined { own: fields(), common: object })?)
+        output::print_text(&serde_json::to_string(&json::joined(fields(), object))?)
     }
-}
-
-/// Two JSON objects as one.
-#[derive(Serialize)]
-struct Joined<T> {
-    #[serde(flatten)]
-    own: T,
-    #[serde(flatten)]
-    common: Value,
 }

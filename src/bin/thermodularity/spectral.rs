@@ -1,9 +1,8 @@
 //! `thermodularity bisect` and `thermodularity ssgb`
 
 use clap::{Args, ValueEnum};
-use serde_json::json;
-use thermodularity::Graph;
 use thermodularity::spectral::{self, LeadingModule, Split, SplitRule, SplitTree};
+use thermodularity::{Graph, json};
 
 use crate::files::all_written;
 use crate::options::Options;
@@ -49,12 +48,7 @@ impl Bisect {
         })?;
         let columns = [("eigenvector", leading.eigenvector.to_vec())];
         let saved = save.write(&session.loaded, &leading.best.partition, &columns);
-        let fields = || {
-            let mut fields = json!(leading);
-            fields["eigenvector"] = json!(columns[0].1);
-            fields["indivisible"] = json!(leading.is_indivisible());
-            fields
-        };
+        let fields = || json::leading_module(&leading);
         all_written([saved, session.print(fields, || describe_module(session.graph(), &leading))])
     }
 }
@@ -136,7 +130,7 @@ impl Ssgb {
             let communities = output::partition("SSGB", session.graph(), &tree.best);
             format!("{}\n{communities}", describe_splits(&tree))
         };
-        all_written([saved, session.print(|| json!(tree), text)])
+        all_written([saved, session.print(|| &tree, text)])
     }
 }
 
