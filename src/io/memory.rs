@@ -68,7 +68,7 @@ impl Reader {
 
     /// Reads a matrix with `width` columns in compressed rows, as [`Graph::from_csr`] takes them.
     /// As in a file, its diagonal holds loops, and it need not be symmetric. If it is two-mode,
-    /// its rows come before its columns.
+    /// its rows come before its columns, in `names` too, unless they have the same ones.
     ///
     /// # Errors
     /// If the arrays do not fit together, or an entry is no valid weight.
@@ -104,8 +104,17 @@ impl Reader {
         let two_mode = !is_square || (self.kind == Kind::Bipartite && !is_adjacency());
         let shift = if two_mode { rows } else { 0 };
         let side = |(mark, count)| (0..count).map(move |number| format!("{mark}{number}").into());
-        let mut listing = match names.filter(|names| names.len() == shift + width) {
-            Some(names) => self.list(names)?,
+        let marked = |mark, names: &[String]| {
+            names.iter().map(|it| format!("{mark}{it}")).collect::<Vec<_>>()
+        };
+        let mut listing = match names {
+            Some(names) if two_mode && rows == width && names.len() == rows => {
+                self.list(SIDES.into_iter().flat_map(|mark| marked(mark, &names)))?
+            }
+            Some(names) => {
+                check_length("the list of names", shift + width, names.len())?;
+                self.list(names)?
+            }
             None if two_mode => {
                 check_node_count(rows + width)?;
                 let names: Vec<_> = SIDES.into_iter().zip([rows, width]).flat_map(side).collect();
@@ -118,11 +127,16 @@ impl Reader {
             true => listing.sides((0..rows + width).map(|node| node >= rows).collect())?,
             false => listing.draft.direct(Direction::Entry),
         }
+        let mut parts: Vec<(usize, f64)> = Vec::new();
         for (row, span) in offsets.windows(2).enumerate() {
-            for at in span[0]..span[1] {
-                let column = columns[at].try_into().unwrap_or(usize::MAX);
+            let column = |at: usize| columns[at].try_into().unwrap_or(usize::MAX);
+            parts.clear();
+            parts
+                .extend((span[0]..span[1]).map(|at| (column(at), values.map_or(1.0, |it| it[at]))));
+            parts.sort_by_key(|part| part.0);
+            for parts in parts.chunk_by(|a, b| a.0 == b.0) {
+                let (column, entry) = (parts[0].0, parts.iter().map(|part| part.1).sum::<f64>());
                 check_node(column, width)?;
-                let entry = values.map_or(1.0, |all| all[at]);
                 let is_gap = entry.is_nan() && row == shift + column && self.skips_empty_diagonal();
                 if entry != 0.0 && !is_gap {
                     listing.edge(row, shift + column, entry, None)?;

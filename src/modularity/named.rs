@@ -36,6 +36,24 @@ pub enum VariantName {
     Multilayer,
 }
 
+impl VariantName {
+    /// What a [`Reader`](crate::io::Reader) has to keep for this variant.
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Directed => Kind::Directed,
+            Self::Bipartite => Kind::Bipartite,
+            Self::Signed => Kind::Signed,
+            Self::Multilayer => Kind::Multilayer,
+            _ => Kind::Plain,
+        }
+    }
+
+    /// A stand-in for γ if the variant needs one, for a search that chooses the resolution itself.
+    pub fn free_gamma(self) -> Option<f64> {
+        matches!(self, Self::Rn | Self::Afg).then_some(1.0)
+    }
+}
+
 /// A built-in variant that is chosen while the program runs.
 ///
 /// ```
@@ -77,20 +95,9 @@ impl Variant {
         }
     }
 
-    /// Its name.
-    pub fn name(&self) -> VariantName {
-        self.name
-    }
-
     /// What a [`Reader`](crate::io::Reader) has to keep for it.
     pub fn kind(&self) -> Kind {
-        match self.name {
-            VariantName::Directed => Kind::Directed,
-            VariantName::Bipartite => Kind::Bipartite,
-            VariantName::Signed => Kind::Signed,
-            VariantName::Multilayer => Kind::Multilayer,
-            _ => Kind::Plain,
-        }
+        self.name.kind()
     }
 
     fn recipe(&self) -> Box<dyn GeneralizedModularity> {

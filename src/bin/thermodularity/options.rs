@@ -46,9 +46,7 @@ pub struct Options {
 impl Options {
     /// Lets every variant do without `--gamma`, for a command that chooses the resolution itself.
     pub fn free_gamma(&mut self) {
-        if matches!(self.variant, Some(VariantName::Rn | VariantName::Afg)) {
-            self.gamma.get_or_insert(1.0);
-        }
+        self.gamma = self.gamma.or(self.variant.and_then(VariantName::free_gamma));
     }
 
     /// The variant that the options name. Exits with a usage error if they do not fit together.
