@@ -1,0 +1,32 @@
+//! The compiled part of the Python package. It converts arguments, results and errors, and leaves
+//! every decision to the crate `thermodularity`.
+
+mod commands;
+mod error;
+mod generate;
+mod network;
+mod options;
+mod outcome;
+mod read;
+mod values;
+mod variant;
+mod work;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        commands::{analyze, bisect, borders, optimize, sample, scan, score, ssgb},
+        generate::{generate, rewire},
+        network::Network,
+        outcome::{Outcome, check_writable, write_text},
+        read::{choose_columns, read_edges, read_file, read_layers, read_matrix},
+        values::parse,
+        variant::kind_of,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
