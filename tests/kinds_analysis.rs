@@ -61,13 +61,18 @@ fn signed([within, between]: [f64; 2], seed: u64) -> Graph {
 
 /// All correlations among variables that follow a common factor, and one for each group.
 fn correlations(samples: usize, [common, own]: [f64; 2], seed: u64) -> Graph {
+    with_loadings(samples, |_| common, own, seed)
+}
+
+/// The same, where each variable follows the `common` factor to its own degree.
+fn with_loadings(samples: usize, common: impl Fn(usize) -> f64, own: f64, seed: u64) -> Graph {
     let random = &mut Random::seed_from_u64(seed);
     let mut normal = || {
         (-2.0 * (1.0 - random.random::<f64>()).ln()).sqrt() * (TAU * random.random::<f64>()).cos()
     };
     let factors = Array2::from_shape_simple_fn((samples, 5), &mut normal);
     let data = Array2::from_shape_fn((samples, NODES), |(at, variable)| {
-        common * factors[[at, 4]] + own * factors[[at, variable / GROUP]] + normal()
+        common(variable) * factors[[at, 4]] + own * factors[[at, variable / GROUP]] + normal()
     });
     let scores = (&data - &data.mean_axis(Axis(0)).unwrap()) / data.std_axis(Axis(0), 0.0);
     let matrix = scores.t().dot(&scores) / samples as f64;
@@ -240,6 +245,7 @@ fn noise_of_each_kind_has_no_borders() {
             ("noise with many samples", correlations(800, [0.0, 0.0], seed)),
             ("noise with few samples", correlations(30, [0.0, 0.0], seed)),
             ("one factor", correlations(100, [0.5, 0.0], seed)),
+            ("one axis", with_loadings(200, |it| 1.6 * it as f64 / NODES as f64 - 0.8, 0.0, seed)),
             ("only foes", signed([0.0; 2], seed)),
             ("equal layers", layered(3, 1.0, [1.5, 4.5], seed)),
             ("unrelated layers", layered(3, 0.0, [1.5, 4.5], seed)),
@@ -257,6 +263,12 @@ fn blocks_are_found_beside_a_common_factor_and_from_few_samples() {
         let graph = correlations(samples, loadings, 1);
         assert!(agreement(&test(&graph).distinct, &groups(&graph)) > 0.95, "{samples}");
     }
+}
+
+#[test]
+fn two_camps_on_one_axis_are_distinct_if_there_is_a_gap_between_them() {
+    let graph = with_loadings(100, |variable| if variable < 100 { 0.6 } else { -0.5 }, 0.0, 1);
+    assert_eq!(test(&graph).distinct.partition.sizes(), [100, 60]);
 }
 
 #[test]

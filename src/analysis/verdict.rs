@@ -160,9 +160,13 @@ fn at_borders(found: &Found) -> String {
     if found.borders.is_empty() {
         return format!("It falls into {count} communities that no link joins.");
     }
+    let links = match found.borders.iter().any(|border| border.negative_links > 0.0) {
+        true => "fewer positive or more negative links",
+        false => "fewer links",
+    };
     format!(
         "It has {count} distinct communities. Between each and its closest neighbours there are \
-         fewer links than chance gives (p ≤ 0.05), and one ends where the other begins, without \
+         {links} than chance gives (p ≤ 0.05), and one ends where the other begins, without \
          shading into it."
     )
 }

@@ -6,7 +6,10 @@
 
 use std::f64::consts::FRAC_2_PI;
 
+use ndarray::Array1;
+
 use super::chance::expected_links;
+use super::context::Context;
 use super::groups::Pair;
 use crate::graph::Links;
 use crate::job::Monitor;
@@ -14,6 +17,10 @@ use crate::linalg::{Lanczos, SymmetricOperator};
 
 /// Correlations join at least this share of the pairs, even if the weakest are left out.
 const LEAST_DENSITY: f64 = 0.25;
+/// The share of a Gaussian's variance that its sign leaves unexplained.
+const IN_A_CLOUD: f64 = 1.0 - FRAC_2_PI;
+/// The least such share for any spread that is densest in the middle: that of an even one.
+const WITHOUT_A_GAP: f64 = 0.25;
 const TOLERANCE: f64 = 0.01;
 const ROUNDING: f64 = 1e-9;
 
@@ -62,10 +69,34 @@ impl Contrast {
     }
 
     /// The blur that so few samples give even to a step: the share of a variable's leaning that is
-    /// noise, against the share that its side leaves unexplained in a Gaussian cloud.
+    /// noise, against that in a cloud.
     pub(super) fn blur(&self) -> f64 {
-        self.variables / (self.variables + self.samples * self.excess) / (1.0 - FRAC_2_PI)
+        self.variables / (self.variables + self.samples * self.excess) / IN_A_CLOUD
     }
+}
+
+/// How far two groups are only the halves of one axis, if the weights could be correlations.
+///
+/// Variables that follow one factor, some with it and some against, make two perfect camps. But
+/// unless few lie near the middle, those are halves of one cloud. A walk misses that, as it seldom
+/// visits the middle. So this is the blur of the variables' leanings, where all count alike, times
+/// the square of any negative correlation between the groups.
+pub(super) fn axial_blur(context: &Context, pair: Pair) -> Option<f64> {
+    let (foes, hostile) = context.diagonal.and(context.foes.as_ref().zip(pair.foes()))?;
+    let inside = |at: usize| pair.both()[at].inside.weight - hostile.both()[at].inside.weight;
+    let opposition = hostile.between.weight - pair.between.weight;
+    if opposition <= 0.0 || inside(0).min(inside(1)) <= 0.0 {
+        return None;
+    }
+    let labels = pair.groups.partition.labels();
+    let side =
+        |it: usize| f64::from(labels[it] == pair.smaller) - f64::from(labels[it] == pair.larger);
+    let pull = |links: &Links, node| links.row(node).map(|(j, it)| it * side(j)).sum::<f64>();
+    let members = pair.both().into_iter().flat_map(|group| &group.members);
+    let leanings = members.map(|&it| side(it) * (pull(&context.links, it) - pull(foes, it)));
+    let leanings = Array1::from_iter(leanings);
+    let unexplained = leanings.var(0.0) / leanings.powi(2).mean()?;
+    Some((opposition / inside(0) * (opposition / inside(1))).min(1.0) * unexplained / WITHOUT_A_GAP)
 }
 
 struct Negated<'a>(&'a Links);

@@ -7,7 +7,7 @@
 use super::blur::{Crossings, crossings};
 use super::context::Context;
 use super::groups::Pair;
-use super::samples::Contrast;
+use super::samples::{Contrast, axial_blur};
 use super::valley::depth;
 use super::walk::Walk;
 
@@ -39,7 +39,8 @@ impl Shape {
             pair.groups.spells.as_ref().map_or((context, pair), |it| it.walked(pair));
         let walk = Walk::new(&context.local, context.walked_foes(pair), pair);
         let Crossings { blur, alignment } = crossings(&walk);
-        Self { blur, depth: depth(&walk), alignment }
+        let axial = axial_blur(context, pair).filter(|&axial| axial > MOST_BLUR);
+        Self { blur: blur.max(axial.unwrap_or(0.0)), depth: depth(&walk), alignment }
     }
 
     /// The most blur that a sharp border of this shape has, in a network with this `clustering`.
