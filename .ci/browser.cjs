@@ -128,6 +128,20 @@ scenario("a community is selected everywhere, and its members copy", "many", LAP
   assert.match(await seen("#card").innerText(), /branch 0\s+30\s+67%[^]*sharp/);
 });
 
+scenario("the tree of levels and the user's groups choose the grouping", "nested", LAPTOP, async (page, seen) => {
+  const rows = () => seen("#communities tbody tr").count();
+  for (const [level, communities, members] of [[0, 4, 64], [1, 16, 16]]) {
+    await seen(`[data-name="levels"] [data-group="${level}:1"] > rect`).first().click();
+    assert.equal(await rows(), communities);
+    assert.equal(await seen(`${FIGURE} g[data-node]:not(.faded)`).count(), members);
+  }
+  const odd = seen("#yours tbody tr").filter({ hasText: /^odd/ });
+  assert.match(await odd.innerText(), /not distinct\s+even/);
+  await odd.locator("td").nth(1).click();
+  assert.equal(await rows(), 5);
+  assert.match(await seen("#card-group").innerText(), /odd\s+32 nodes, not distinct/);
+});
+
 scenario("the matrix follows the slider, and names a pair at the pointer", "many", LAPTOP, async (page, seen) => {
   const frequencyAt = async (key, across, down) => {
     await page.press("#slider", key);
@@ -171,7 +185,7 @@ scenario("noise has a warning at the top and beside the results", "random", LAPT
   assert.equal(await page.locator(".solid").count(), 0);
 });
 
-for (const [name, nodes, communities] of [["club", 34, 2], ["many", 900, 30]]) {
+for (const [name, nodes, communities] of [["club", 34, 2], ["many", 900, 30], ["nested", 256, 16]]) {
   scenario("print has everything, or says what it lacks", name, PAPER, async (page, seen) => {
     await page.emulateMedia({ media: "print", colorScheme: "dark" });
     await page.evaluate(() => dispatchEvent(new Event("beforeprint")));

@@ -87,7 +87,7 @@ mod manual {
             mod $page {}
         )*};
     }
-    pages!(analysis borders files frequencies kinds modularity optimize sampler spectral);
+    pages!(analysis borders files frequencies kinds modularity optimize report sampler spectral);
 
     #[doc = include_str!("../README.md")]
     mod readme {}

@@ -123,6 +123,7 @@ fn figures_replace_only_earlier_figures() {
     folder.run("rm a/entropy.svg a/matrix.svg", 0);
     folder.run("tm sample edges.csv --sweeps 50 --no-frequencies --figures a", 0);
     folder.run("test -s a/entropy.svg && test ! -e a/matrix.svg", 0);
+    folder.run("tm scan edges.csv --figures a && test -s a/scan.svg", 0);
 }
 
 #[test]

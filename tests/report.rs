@@ -7,8 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use thermodularity::analysis::{Analysis, Analyzer};
+use thermodularity::optimize::Scan;
 use thermodularity::report::{self, Chart, Figures, Quantity, Report, Svg};
-use thermodularity::{Error, Graph, NgModularity, Partition, RnModularity, Sampler, generate};
+use thermodularity::{
+    Coupling, Error, Graph, MultilayerModularity, NgModularity, Partition, RbModularity,
+    RnModularity, Sampler, SignedModularity, generate,
+};
 
 const MARKUP: &str = "\"><script>&\u{1}";
 const DATA: &str = "<div id=\"data\" hidden>";
@@ -235,8 +239,8 @@ fn a_cancelled_analysis_says_so() {
 
 #[test]
 fn a_large_network_is_shown_in_part_and_says_so() {
-    let graph = generate::cliques(&[4; 1000]).unwrap().graph;
-    let graph = graph.with_names((0..4000).map(|node| format!("{node:&>2000}"))).unwrap();
+    let graph = generate::cliques(&[3; 1600]).unwrap().graph;
+    let graph = graph.with_names((0..4800).map(|node| format!("{node:&>2000}"))).unwrap();
     let page = report::html(&brief(graph.clone(), 16).nulls(1).run().unwrap(), None).unwrap();
     assert!(page.len() < 3_000_000, "{} bytes", page.len());
     let words = page
@@ -244,7 +248,7 @@ fn a_large_network_is_shown_in_part_and_says_so() {
         .map(|it| it.rsplit('>').next().unwrap())
         .collect::<Vec<_>>()
         .join(" ");
-    assert!(words.contains("of 4,000 nodes are shown") && words.contains("400 largest of 1,000"));
+    assert!(words.contains("of 4,800 nodes are shown") && words.contains("1,500 largest of 1,600"));
     assert_eq!(data(&page)["names"], serde_json::Value::from_iter(graph.names()));
 }
 
@@ -303,7 +307,9 @@ fn shared_nodes_are_marked_and_their_tags_agree_with_their_figures() {
     for (view, node) in (0..2).flat_map(|view| (0..34).map(move |node| (view, node))) {
         let field = |name: &str| &data["views"][view][name][node];
         let [own, elsewhere] = ["own", "elsewhere"].map(|name| field(name).as_i64().unwrap_or(0));
-        assert_eq!(field("standing") == "leaning", elsewhere > own);
+        assert!(
+            field("standing") == "firm" || (field("standing") == "leaning") == (elsewhere > own)
+        );
         assert!(field("standing") != "firm" || own >= 80);
         assert!(field("standing") != "loose" || own < 80);
     }
@@ -361,6 +367,58 @@ fn figures_stand_alone_under_known_names_and_are_those_of_the_page() {
         assert!(Figures::names_for_analyses().any(|known| known == name), "{name}");
         assert!(Svg::is_own(&text) && text.contains("xmlns=") && !text.contains("data-frame=\"1"));
     }
+}
+
+#[test]
+fn signs_sides_directions_and_layers_are_drawn() {
+    let draw = |sampler: Sampler| {
+        figure(&Analyzer::from(sampler.sweeps(20)).nulls(2).run().unwrap(), "network")
+    };
+    let edges = [(0, 1, 1.0), (1, 2, -1.0), (2, 3, 1.0), (3, 0, -1.0), (0, 2, -1.0)];
+    let signed = Graph::from_signed_edges(edges).unwrap();
+    let signed = draw(Sampler::new(signed, SignedModularity { gamma: 1.0 }));
+    let dashed = between(&signed, "<path", ">").into_iter().find(|it| it.contains("dasharray"));
+    assert_eq!(attribute(dashed.unwrap(), "d").matches('M').count(), 3);
+
+    let path = generate::path(5).unwrap();
+    let sided = draw(Sampler::new(path.clone().with_implied_sides().unwrap(), NgModularity));
+    let squares = shapes(&sided).into_iter().map(|shape| shape.contains("<rect"));
+    assert!(squares.eq([false, true, false, true, false]));
+
+    let directed = draw(Sampler::new(Graph::from_arcs(path.edges()).unwrap(), NgModularity));
+    assert_eq!(between(&directed, "class=\"links\"", "</g>")[0].matches('z').count(), 4);
+
+    let layers =
+        Graph::from_layers([("spring", path.clone()), ("autumn", path)], Coupling::Ordered);
+    let layered =
+        draw(Sampler::new(layers.unwrap(), MultilayerModularity { gamma: 1.0, omega: 1.0 }));
+    let heights: Vec<&str> = shapes(&layered).iter().map(|shape| attribute(shape, "cy")).collect();
+    assert!(layered.contains(">spring<") && layered.contains(">autumn<"));
+    assert_eq!(heights[..5], heights[5..]);
+}
+
+#[test]
+fn the_users_labels_stay_text_and_are_judged() {
+    let labels = (0..10).map(|node| [MARKUP, "odd", "even", "odd"][node % 4]);
+    let analysis = brief(CLIQUES.graph.clone(), 100).labels(labels).run().unwrap();
+    let page = report::html(&analysis, None).unwrap();
+    let section = between(&page, "id=\"yours\"", "</section>")[0];
+    assert!(section.contains("3 groups, of which 1 is distinct") && section.contains("leaves 2"));
+    assert!(section.contains(ESCAPED) && page.matches("<script").count() == 1);
+    assert!(figure(&analysis, "network-given").contains("no real border"));
+}
+
+#[test]
+fn a_scan_is_drawn_as_its_steps() {
+    let profile = Scan::new(generate::karate_club(), RbModularity { gamma: 1.0 })
+        .range(0.3, 1.2)
+        .run()
+        .unwrap();
+    let picture = Figures::of_scan(&profile).unwrap().get("scan").unwrap().to_string();
+    let line = points(between(&picture, "<polyline points=\"", "\"")[0]);
+    assert!(profile.steps.len() > 2 && line.len() == 2 * profile.steps.len());
+    assert!(line.chunks(2).all(|tread| tread[0][1] == tread[1][1]));
+    assert!(line.is_sorted_by(|a, b| a[0] <= b[0] && a[1] >= b[1]));
 }
 
 #[test]

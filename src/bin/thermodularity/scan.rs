@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use thermodularity::io;
 use thermodularity::optimize::{Effort, Profile, Scan as Scanner, Step, Stop};
+use thermodularity::report::Figures;
 
+use crate::figures::FigureFolder;
 use crate::files::{Files, all_written, has_headings};
 use crate::options::Options;
 use crate::output::{self, number};
@@ -36,6 +38,9 @@ pub struct Scan {
     #[arg(long, value_name = "FILE.csv")]
     table: Option<PathBuf>,
 
+    #[command(flatten)]
+    figures: FigureFolder,
+
     /// Let outputs replace files that this program did not write, though never an input
     #[arg(long)]
     overwrite: bool,
@@ -51,6 +56,7 @@ impl Scan {
         let effort = self.rounds.map_or(usual, Effort::Rounds);
         let is_own = |start: &str| has_headings(start, Profile::HEADINGS);
         let files = Files::default().overwrites(self.overwrite);
+        let files = self.figures.add_to(files, Figures::names_for_scans());
         let files = self.table.iter().fold(files, |files, path| files.writes(path, is_own));
         let mut session = Session::open(&self.options, files)?;
         let watch = progress::watch()?;
@@ -63,6 +69,7 @@ impl Scan {
             let outcome = io::write_atomically(path, |file| profile.write_csv(file));
             outcomes.push(outcome.map_err(Into::into));
         }
+        outcomes.push(self.figures.write(|| Figures::of_scan(&profile)));
         all_written(outcomes)
     }
 }

@@ -60,11 +60,11 @@ fn settling(analysis: &Analysis) -> String {
     let Settling { settled, membership_error, cohesion_error, .. } = analysis.settling;
     let state = if settled { "Settled" } else { "Not settled" };
     format!(
-        "{}Ladders are independent runs. They agree on how often a node is with its group to ± {:.1}%,\n\
-         and on cohesions to ± {cohesion_error:.3}. The seed was {}.\n",
-        sample::closing_line(&analysis.ensemble, state, settled),
+        "Independent runs, called ladders, agree on how often a node is with its group to ± {:.1}%,\n\
+         and on cohesions to ± {cohesion_error:.3}. The seed was {}.\n{}",
         100.0 * membership_error,
         analysis.seed,
+        sample::closing_line(&analysis.ensemble, state, settled),
     )
 }
 
@@ -109,8 +109,8 @@ fn communities(analysis: &Analysis) -> String {
     let cohesive = if analysis.verdict == Verdict::Robust { "solid" } else { "unproven" };
     format!(
         "{title}:\n\n{table}{rest}\n\
-         Cohesion is how well good divisions keep to a group, from 0 to 1. From 0.80 it is {cohesive}, and\n\
-         below that fragile. It melts at the temperature at which its cohesion falls through 0.5.\n"
+         Cohesion is how well good divisions, those with a high Q, keep to a group, from 0 to 1. From 0.80\n\
+         it is {cohesive}, and below that fragile. It melts at the temperature, m·T, where that falls to 0.5.\n"
     )
 }
 

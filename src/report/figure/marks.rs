@@ -66,6 +66,13 @@ impl Ground {
         (0..2).all(is_inside) && self.taken.iter().all(is_clear)
     }
 
+    /// Takes the rectangle if it is free, and says whether it was.
+    pub(super) fn claim(&mut self, centre: Point, size: Point) -> bool {
+        let is_free = self.is_free(centre, size);
+        self.taken.extend(is_free.then_some([centre, size]));
+        is_free
+    }
+
     pub(super) fn take(&mut self, centre: Point, size: Point) {
         self.taken.push([centre, size]);
     }

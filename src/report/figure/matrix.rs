@@ -11,7 +11,7 @@ use crate::report::plot::rows::{MOST_BLOCKS, choose_rows};
 use crate::report::plot::svg::rounded;
 use crate::report::plot::thermal::caption;
 use crate::report::subject::Subject;
-use crate::report::text::{fitted, grouped};
+use crate::report::text::{self, grouped};
 
 /// There are at most as many rows, so that each can be pointed at.
 const SIDE: f64 = 380.0;
@@ -61,10 +61,10 @@ impl<'a> Matrix<'a> {
                     }
                 }
                 (self.blocks(row))
-                @if row >= LINE {
+                @if row >= LINE && rows.iter().all(|&node| text::width(&subject.name(node)) <= MARGIN) {
                     @for (at, &node) in rows.iter().enumerate() {
                         text data-node=(node) x=(SIDE + 3.0) y=(rounded((at as f64 + 0.5) * row))
-                            dy="4" font-size="11" fill=(MUTED) { (fitted(&subject.name(node), MARGIN)) }
+                            dy="4" font-size="11" fill=(MUTED) { (subject.name(node)) }
                     }
                 }
             }

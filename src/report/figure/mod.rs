@@ -10,6 +10,7 @@ mod melting;
 mod names;
 mod network;
 mod overview;
+mod scan;
 mod strokes;
 
 use rayon::prelude::*;
@@ -19,6 +20,7 @@ use super::subject::Subject;
 use crate::ensemble::Ensemble;
 use crate::error::Result;
 use crate::graph::Graph;
+use crate::optimize::Profile;
 pub(super) use joins::Joins;
 use matrix::Matrix;
 use melting::CURVES;
@@ -28,6 +30,7 @@ use network::Drawing;
 const OF_VIEWS: [&str; 2] = ["network", "tree"];
 const OF_ANALYSES: [&str; 5] = ["chance", "levels", "node-tree", "cohesion", "distribution"];
 const OF_ENSEMBLES: [&str; 2] = ["transition", "matrix"];
+const OF_SCANS: [&str; 2] = ["scan", "scan-modularity"];
 
 /// Pictures that stand alone, each with a name that also suits a file.
 ///
@@ -53,6 +56,15 @@ impl Figures {
         Ok(figures)
     }
 
+    /// The number of communities and Q, against the resolution.
+    ///
+    /// # Errors
+    /// If the profile's public fields were changed to values that no scan gives.
+    pub fn of_scan(profile: &Profile) -> Result<Self> {
+        let pictures = [scan::communities(profile)?, scan::modularity(profile)?];
+        Ok(Self(Self::names_for_scans().zip(pictures).collect()))
+    }
+
     /// The figure with this name, if the result has one.
     pub fn get(&self, name: &str) -> Option<&Svg> {
         self.iter().find(|figure| figure.0 == name).map(|figure| figure.1)
@@ -61,6 +73,11 @@ impl Figures {
     /// Each figure with its name.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Svg)> {
         self.0.iter().map(|(name, picture)| (name.as_str(), picture))
+    }
+
+    /// Every name that a figure of a scan can have.
+    pub fn names_for_scans() -> impl Iterator<Item = String> {
+        OF_SCANS.into_iter().map(String::from)
     }
 
     /// Every name that a figure of an ensemble can have.

@@ -9,10 +9,11 @@ use crate::report::plot::svg::rounded;
 use crate::report::subject::{Subject, View};
 use crate::report::text::{self, fitted};
 
-const MOST_BADGES: usize = 60;
-/// So many nodes, from the highest degree down, are named if there is room.
-const MOST_NAMES: usize = 60;
-const WIDEST_NAME: f64 = 110.0;
+const MOST_BADGES: usize = 36;
+/// Up to so many nodes, each is named if there is room. In a crowd, a name could be anyone's.
+const FEW_NODES: usize = 80;
+const NAMED_HUBS: usize = 16;
+const WIDEST_NAME: f64 = 160.0;
 const LINE: f64 = 11.0;
 const WAYS: [[i8; 2]; 8] = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [-1, -1], [1, 1], [-1, 1]];
 
@@ -25,7 +26,7 @@ pub(super) fn names(subject: &Subject, view: &View, spots: &[Spot], size: Point)
     for &group in view.groups().iter().take(MOST_BADGES) {
         let (badge, members) = (Badge::new(view, group), &view.members[group]);
         let extent = [badge.width(), BADGE_HEIGHT];
-        let places = || members.iter().take(MOST_NAMES).flat_map(|&it| around(spots[it], extent));
+        let places = || members.iter().take(FEW_NODES).flat_map(|&it| around(spots[it], extent));
         let clear = places().find(|&place| all.is_free(place, extent));
         if let Some(place) = clear.or_else(|| places().find(|&place| texts.is_free(place, extent)))
         {
@@ -37,12 +38,10 @@ pub(super) fn names(subject: &Subject, view: &View, spots: &[Spot], size: Point)
     let (mut hubs, degrees): (Vec<usize>, _) =
         ((0..spots.len()).collect(), subject.graph.degrees());
     hubs.sort_by(|&a, &b| degrees[b].total_cmp(&degrees[a]));
-    for &node in hubs.iter().take(MOST_NAMES) {
+    for &node in hubs.iter().take(if spots.len() <= FEW_NODES { FEW_NODES } else { NAMED_HUBS }) {
         let name = fitted(&subject.name_in_layer(node), WIDEST_NAME);
         let extent = [0.85 * text::width(&name), LINE];
-        if let Some([x, y]) = around(spots[node], extent).find(|&place| all.is_free(place, extent))
-        {
-            all.take([x, y], extent);
+        if let Some([x, y]) = around(spots[node], extent).find(|&place| all.claim(place, extent)) {
             let label = html! {
                 text data-node=(node) x=(rounded(x)) y=(rounded(y + 4.2)) text-anchor="middle"
                     font-size="11" { (name) }

@@ -12,7 +12,7 @@ use crate::report::plot::svg::rounded;
 use crate::report::subject::{Subject, View};
 use crate::report::text::{self, counted, fitted, grouped};
 
-const MOST_DISCS: usize = 400;
+const MOST_DISCS: usize = 1500;
 /// A disc is drawn with so many of its ties, the strongest.
 const TIES: usize = 2;
 /// A disc has this share of the radius that is kept free for it, to let the links show.
@@ -64,7 +64,7 @@ pub(super) fn picture(subject: &Subject, view: &View) -> Svg {
     );
     if count < view.groups().len() {
         let all = counted(view.groups().len(), subject.noun(view));
-        remarks += &format!(" These are the {count} largest of {all}.");
+        remarks += &format!(" These are the {} largest of {all}.", grouped(count));
     }
     remarked(Svg::grid(1, [picture, key]), &remarks, subject, view)
 }

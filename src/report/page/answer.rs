@@ -29,7 +29,7 @@ pub(super) fn section(subject: &Subject, figures: &Figures, name: Option<&str>) 
                         li { "How firmly each node belongs " a href="#trust" { "has not settled" } "." }
                     }
                 }
-                (figure(figures, "chance", "The scores of the null networks, and of this one."))
+                (figure(figures, "chance", "This network beside its null networks."))
             }
             noscript { p.caution { "The tables of nodes and borders, and all controls, need JavaScript." } }
             .printed {

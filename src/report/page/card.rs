@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::parts::{badge, by_view, caution};
 use super::table::Column::{Number, Text};
 use super::table::list;
-use crate::report::subject::{Subject, View};
+use crate::report::subject::{Source, Subject, View};
 use crate::report::text::counted;
 
 const MOST_BADGES: usize = 60;
@@ -23,7 +23,10 @@ pub(super) fn aside(subject: &Subject) -> Markup {
     let borders = [
         ("neighbour", Text("neighbour")),
         ("links", Number("links")),
-        ("expected", Number("if mixed")),
+        match subject.graph.is_signed() {
+            true => ("negative", Number("negative")),
+            false => ("expected", Number("if mixed")),
+        },
         ("finding", Text("finding")),
     ];
     html! {
@@ -53,6 +56,10 @@ pub(super) fn aside(subject: &Subject) -> Markup {
 /// A group in one sentence.
 pub(super) fn facts(view: &View, group: usize) -> String {
     let size = counted(view.size(group), ["node", "nodes"]);
+    if let Source::Given(tested) = view.source {
+        let it = &tested.communities[group];
+        return format!("{size}, {}, with a cohesion of {:.2}.", it.state(), it.cohesion);
+    }
     match view.communities.get(group).filter(|it| it.size > 1) {
         Some(it) => {
             format!("{size}, {}, with a cohesion of {:.2}.", it.state(), it.rounded_cohesion())

@@ -31,10 +31,14 @@ pub(super) fn section(subject: &Subject, figures: &Figures) -> Markup {
 
 fn origin(view: &View) -> &'static str {
     match view.source {
-        Source::Distinct | Source::Level => "Each has a real border with its closest neighbours.",
+        Source::Distinct | Source::Level(_) => {
+            "Each has a real border with its closest neighbours."
+        }
         Source::Consensus => {
             "The consensus is what the divisions with a high modularity agree on, real or not."
         }
+        Source::Given(_) => "These are the groups that you gave.",
+        Source::Merged => "These are your groups, joined wherever they have no real border.",
     }
 }
 

@@ -76,6 +76,8 @@ fn border(border: &Border) -> Value {
         "pair": border.communities,
         "links": weight(border.links),
         "expected": weight(border.expected_links),
+        "negative": weight(border.negative_links),
+        "negativeExpected": weight(border.expected_negative_links),
         "p": if border.p_value < 0.001 { "<0.001".into() } else { format!("{:.3}", border.p_value) },
         "blur": border.blur.map(|_| blur),
         "limit": border.blur.map(|_| limit),

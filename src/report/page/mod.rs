@@ -13,6 +13,7 @@ mod nesting;
 mod nodes;
 mod parts;
 mod table;
+mod tested;
 mod trust;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -58,6 +59,7 @@ pub(super) fn page(subject: &Subject, name: Option<&str>) -> Result<String> {
                 (bar(subject))
                 main {
                     (answer::section(subject, &gallery.figures, name.as_deref()))
+                    (tested::section(subject))
                     (communities::section(subject, &gallery.figures))
                     (nodes::section(subject))
                     (nesting::section(subject, &gallery))
@@ -80,7 +82,9 @@ pub(super) fn page(subject: &Subject, name: Option<&str>) -> Result<String> {
 
 /// The links to the sections, and the choice of view.
 fn bar(subject: &Subject) -> Markup {
-    let sections = ["answer", "communities", "nodes", "nesting", "trust", "melting"];
+    let sections = ["answer", "yours", "communities", "nodes", "nesting", "trust", "melting"];
+    let sections =
+        sections.into_iter().filter(|&it| it != "yours" || subject.analysis.tested.is_some());
     html! {
         nav {
             .links { @for section in sections { a href={ "#" (section) } { (section) } } }

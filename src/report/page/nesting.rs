@@ -2,11 +2,12 @@
 
 use maud::{Markup, html};
 
-use super::parts::{badge, by_view, caution, figure};
+use super::parts::{badge, by_view, caution, figure, glossary};
 use super::table::Column::{Number, Text};
 use super::table::table;
 use crate::report::figure::{Gallery, Joins};
 use crate::report::subject::{Subject, View};
+use crate::report::text::{grouped, number};
 
 pub(super) fn section(subject: &Subject, gallery: &Gallery) -> Markup {
     let figures = &gallery.figures;
@@ -46,16 +47,35 @@ fn levels(subject: &Subject, gallery: &Gallery) -> Markup {
     html! {
         @match subject.levels().len() {
             0 => {},
-            1 => p.guide { "There is one level: no larger or smaller communities have real borders." },
+            1 => p.guide { "There is one level: no larger or smaller communities were found to have real borders." },
             count => {
                 p.guide {
                     "Communities have real borders at " (count) " levels. Each one stands beside its "
                     "parts. Select one to show its level all over the page."
                 }
-                (figure(&gallery.figures, "levels", ""))
+                .beside { (figure(&gallery.figures, "levels", "")) div { (resolutions(subject)) } }
             },
         }
     }
+}
+
+fn resolutions(subject: &Subject) -> Markup {
+    let rows = subject.levels().iter().zip(&subject.analysis.levels).map(|(view, level)| {
+        html! {
+            tr {
+                td { (view.index + 1) }
+                td { (grouped(view.groups().len())) }
+                td {
+                    @match level.gamma {
+                        Some(range) => { (number(range.from)) " to " (number(range.to)) },
+                        None => "none",
+                    }
+                }
+            }
+        }
+    });
+    let meaning = "is the setting with which tools such as Leiden choose the size of communities. In this range, modularity favours the level.";
+    html! { (table(["level", "communities", "resolution γ"].map(Number), rows)) (glossary([("Resolution", meaning)])) }
 }
 
 fn order(view: &View, joins: &Joins) -> Markup {

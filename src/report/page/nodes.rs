@@ -14,7 +14,7 @@ const FIRM: i32 = 80;
 const TERMS: [(&str, &str); 4] = [
     (
         "With it",
-        "is how often good divisions of the network put the node with its group. The shares need not add up to 100%, as groups split and merge.",
+        "is how often good divisions of the network put the node with its group. The shares need not add up to 100%, as whole groups often merge.",
     ),
     ("Firm", "means 80% or more, and loose means less."),
     (
@@ -55,7 +55,11 @@ fn nodes(subject: &Subject, view: &View) -> Markup {
     columns.extend(subject.traits.iter().map(|it| (it.heading, Text(it.heading))));
     html! {
         (list("nodes", columns))
-        @if !view.nodes.is_empty() { (glossary(TERMS)) }
+        @if view.nodes.is_empty() {
+            p.count { "How firmly nodes belong was not measured for this grouping." }
+        } @else {
+            (glossary(TERMS))
+        }
     }
 }
 
@@ -64,9 +68,9 @@ pub(super) fn standing(node: &Node, is_alone: bool) -> &'static str {
     let own = hundredths(node.frequency);
     match node.alternative() {
         _ if is_alone => "alone",
+        _ if own >= FIRM && !node.overlapping => "firm",
         Some(other) if hundredths(other.frequency) > own => "leaning",
         _ if node.overlapping => "shared",
-        _ if own >= FIRM => "firm",
         _ => "loose",
     }
 }

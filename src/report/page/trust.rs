@@ -45,23 +45,28 @@ pub(super) fn section(subject: &Subject) -> Markup {
                 "It made " (counted(diagnostics.ladders, ["independent run", "independent runs"]))
                 " of " (counted(diagnostics.sweeps, ["sweep", "sweeps"])) ", and "
                 (counted(analysis.significance.null_scores.len(), ["random network", "random networks"]))
-                ". A sweep offers every node a move. The seed was " (diagnostics.seed) "."
+                ". A sweep offers every node a move. The seed was " (analysis.seed) "."
             }
         }
     }
 }
 
 fn borders(subject: &Subject, view: &View) -> Markup {
-    let columns = [
+    let is_signed = subject.graph.is_signed();
+    let mut columns = vec![
         ("first", Text(subject.noun(view)[0])),
         ("second", Text("neighbour")),
-        ("links", Number("links")),
+        ("links", Number(if is_signed { "positive links" } else { "links" })),
         ("expected", Number("if mixed")),
-        ("p", Number("p")),
-        ("blur", Number("blur")),
-        ("limit", Number("limit")),
-        ("finding", Text("finding")),
     ];
+    if is_signed {
+        columns.extend([
+            ("negative", Number("negative links")),
+            ("negativeExpected", Number("if mixed")),
+        ]);
+    }
+    columns.extend(["p", "blur", "limit"].map(|field| (field, Number(field))));
+    columns.push(("finding", Text("finding")));
     html! {
         @if !view.borders.is_empty() {
             h3 { "Is each border real?" }

@@ -14,7 +14,7 @@ use traits::{Trait, traits};
 pub(super) use view::{Source, View, commonest};
 
 /// Only so many levels have a view.
-pub(super) const MOST_LEVELS: usize = 8;
+const MOST_LEVELS: usize = 16;
 
 pub(super) struct Subject<'a> {
     pub(super) analysis: &'a Analysis,
@@ -65,7 +65,7 @@ impl<'a> Subject<'a> {
 
     /// The views whose groups passed the test of borders, coarsest first.
     pub(super) fn levels(&self) -> &[View<'a>] {
-        let is_level = |view: &View| matches!(view.source, Source::Distinct | Source::Level);
+        let is_level = |view: &View| matches!(view.source, Source::Distinct | Source::Level(_));
         &self.views[..self.views.partition_point(is_level)]
     }
 
@@ -82,6 +82,9 @@ impl<'a> Subject<'a> {
             Source::Consensus => {
                 Some("Good divisions agree on these groups, but their borders were not tested.")
             }
+            Source::Given(tested) if tested.communities.iter().any(|it| !it.distinct) => {
+                Some("Some of these groups have no real border between them.")
+            }
             _ => None,
         }
     }
@@ -89,7 +92,7 @@ impl<'a> Subject<'a> {
     /// What a view's groups are called, in the singular and the plural.
     pub(super) fn noun(&self, view: &View) -> [&'static str; 2] {
         match view.source {
-            Source::Distinct | Source::Level if self.is_robust() => ["community", "communities"],
+            Source::Distinct | Source::Level(_) if self.is_robust() => ["community", "communities"],
             _ => ["group", "groups"],
         }
     }
@@ -99,8 +102,10 @@ impl<'a> Subject<'a> {
         match view.source {
             _ if view.index == self.main => figure.into(),
             Source::Distinct => format!("{figure}-distinct"),
-            Source::Level => format!("{figure}-level-{}", view.index + 1),
+            Source::Level(_) => format!("{figure}-level-{}", view.index + 1),
             Source::Consensus => format!("{figure}-consensus"),
+            Source::Given(_) => format!("{figure}-given"),
+            Source::Merged => format!("{figure}-merged"),
         }
     }
 
@@ -137,27 +142,34 @@ impl<'a> Subject<'a> {
     }
 }
 
-fn sources(analysis: &Analysis) -> Vec<(Source, &Partition)> {
+fn sources(analysis: &Analysis) -> Vec<(Source<'_>, &Partition)> {
     let (distinct, consensus) = (&analysis.distinct.partition, &analysis.consensus.partition);
-    let levels = [].into_iter();
-    let mut sources: Vec<_> = levels
-        .map(|it| (if it == distinct { Source::Distinct } else { Source::Level }, it))
-        .collect();
+    let levels = analysis.levels.iter().take(MOST_LEVELS).map(|level| {
+        let partition = &level.communities.partition;
+        (if partition == distinct { Source::Distinct } else { Source::Level(level) }, partition)
+    });
+    let mut sources: Vec<_> = levels.collect();
+    let lacks = |sources: &[(Source, &Partition)], it| sources.iter().all(|source| source.1 != it);
     // A single community leaves nothing to draw.
-    if distinct.community_count() > 1 && sources.iter().all(|it| it.1 != distinct) {
+    if distinct.community_count() > 1 && lacks(&sources, distinct) {
         sources.push((Source::Distinct, distinct));
     }
-    if analysis.communities_from == Grouping::Consensus
-        || sources.iter().all(|it| it.1 != consensus)
-    {
+    if analysis.communities_from == Grouping::Consensus || lacks(&sources, consensus) {
         sources.push((Source::Consensus, consensus));
+    }
+    if let Some(tested) = &analysis.tested {
+        let (given, merged) = (&tested.given.partition, &tested.merged.partition);
+        sources.push((Source::Given(tested), given));
+        if merged != given && merged.community_count() > 1 {
+            sources.push((Source::Merged, merged));
+        }
     }
     sources
 }
 
 /// A view with all that the analysis has measured for its groups.
 fn measured<'a>(view: View<'a>, analysis: &'a Analysis) -> View<'a> {
-    let level = None;
+    let level = (analysis.levels.len() > 1).then_some(view.index + 1);
     match view.source {
         Source::Distinct => View {
             level,
@@ -166,9 +178,11 @@ fn measured<'a>(view: View<'a>, analysis: &'a Analysis) -> View<'a> {
             borders: &analysis.borders,
             ..view
         },
-        Source::Level => View { level, ..view },
+        Source::Level(found) => View { level, borders: &found.borders, ..view },
         Source::Consensus => {
             View { communities: &analysis.communities, nodes: &analysis.nodes, ..view }
         }
+        Source::Given(tested) => View { nodes: &tested.nodes, borders: &tested.borders, ..view },
+        Source::Merged => view,
     }
 }

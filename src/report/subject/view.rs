@@ -3,27 +3,31 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use crate::analysis::{Community, Node};
-use crate::borders::Border;
+use crate::analysis::{Community, Node, Tested};
+use crate::borders::{Border, Level};
 use crate::graph::Graph;
 use crate::partition::Partition;
 use crate::report::layout::{Link, summed};
 use crate::report::plot::colour::{Colour, FAINT};
-use crate::report::text::counted;
+use crate::report::text::{cleaned, counted};
 
 /// Where a view's groups come from.
 #[derive(Clone, Copy)]
-pub(crate) enum Source {
+pub(crate) enum Source<'a> {
     Distinct,
     /// Another level than that of the distinct communities.
-    Level,
+    Level(&'a Level),
     Consensus,
+    /// The user's partition.
+    Given(&'a Tested),
+    /// The same, without the borders that are not real.
+    Merged,
 }
 
 pub(crate) struct View<'a> {
     /// Its place among the views.
     pub(crate) index: usize,
-    pub(crate) source: Source,
+    pub(crate) source: Source<'a>,
     /// Its number among the levels, from 1, if it is one of several.
     pub(crate) level: Option<usize>,
     pub(crate) partition: &'a Partition,
@@ -41,7 +45,7 @@ pub(crate) struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub(super) fn new(source: Source, partition: &'a Partition, graph: &Graph) -> Self {
+    pub(super) fn new(source: Source<'a>, partition: &'a Partition, graph: &Graph) -> Self {
         let (mut members, degrees) = (partition.communities(), graph.degrees());
         members.iter_mut().for_each(|it| it.sort_by(|&a, &b| degrees[b].total_cmp(&degrees[a])));
         let mut by_size: Vec<usize> = (0..members.len()).collect();
@@ -81,7 +85,10 @@ impl<'a> View<'a> {
 
     /// A group's number, or the user's label for it.
     pub(crate) fn name(&self, group: usize) -> String {
-        group.to_string()
+        match self.source {
+            Source::Given(tested) => cleaned(&tested.communities[group].label),
+            _ => group.to_string(),
+        }
     }
 
     /// What the page's script knows a group by.
@@ -106,8 +113,10 @@ impl<'a> View<'a> {
             (Source::Distinct, None) => {
                 counted(count, ["distinct community", "distinct communities"])
             }
-            (Source::Level, level) => format!("level {}: {communities}", level.unwrap_or(1)),
+            (Source::Level(_), level) => format!("level {}: {communities}", level.unwrap_or(1)),
             (Source::Consensus, _) => format!("consensus: {groups}"),
+            (Source::Given(_), _) => format!("yours: {groups}"),
+            (Source::Merged, _) => format!("yours, joined: {groups}"),
         }
     }
 

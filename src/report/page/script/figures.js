@@ -81,6 +81,7 @@ function showTip(event) {
   tip.replaceChildren(...lines.map((line) => element("div", "", ...line)));
   const { clientWidth, clientHeight } = document.documentElement;
   const place = (at, size, room) => `${Math.max(4, at + size + 20 < room ? at + 14 : at - size - 14)}px`;
+  tip.dataset.scroll = scrollY;
   tip.style.left = place(event.clientX, tip.offsetWidth, clientWidth);
   tip.style.top = place(event.clientY, tip.offsetHeight, clientHeight);
 }

@@ -57,7 +57,7 @@ const BORDER_FIELDS = {
   neighbour: groupField(({ pair }) => pair.find((group) => group !== state.group)),
   finding: { key: ({ finding }) => finding, cell: ({ finding }) => tag(finding) },
 };
-for (const name of ["links", "expected", "p", "blur", "limit"]) {
+for (const name of ["links", "expected", "negative", "negativeExpected", "p", "blur", "limit"]) {
   BORDER_FIELDS[name] = { key: (border) => border[name] };
 }
 

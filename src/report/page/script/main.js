@@ -29,7 +29,8 @@ on("#slider", "input", ({ target }) => update({ frame: target.value }));
 on("#close", "click", clearSelection);
 on("#copy", "click", copyMembers);
 on(".save", "click", ({ target }) => save(target.closest("figure")));
-addEventListener("scroll", hideTip);
+// This event comes late, and so can be from before the tip.
+addEventListener("scroll", () => scrollY !== Number(one("#tip").dataset.scroll) && hideTip());
 addEventListener("hashchange", () => update({}));
 addEventListener("beforeprint", () => all("details").forEach((details) => (details.open = true)));
 
