@@ -50,7 +50,7 @@ pub struct Analysis {
     /// The evidence on each adjacent pair of distinct communities.
     pub borders: Vec<Border>,
     /// Each scale at which communities are distinct, coarsest first. `distinct` is the best
-    /// supported of them. There are none if it is one community.
+    /// supported of those whose borders all hold. There are none if it is one community.
     pub levels: Vec<Level>,
     /// The test of the [given partition](super::Analyzer::partition), unless the run was cancelled.
     pub tested: Option<Tested>,

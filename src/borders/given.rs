@@ -1,5 +1,7 @@
 //! The test of communities that the user brings.
 
+use foldhash::HashMap;
+
 use super::border::Border;
 use super::chance::beats_chance;
 use super::groups::{Group, Groups, Pair};
@@ -92,9 +94,10 @@ impl Appraisal {
 /// A few misplaced nodes can blur a border that the search, which moves them, has shown to be real.
 fn respecting(given: &Groups, merged: &Partition, level: &Partition) -> Partition {
     let (sizes, mut tally) = (level.sizes(), Tally::new(level.community_count()));
-    // For each community of the level, the nodes that its given ones have in it, and in all.
-    let mut claims = vec![[0.0; 2]; sizes.len()];
-    let home = |group: &Group| {
+    let union_of = |label: usize| merged.labels()[given.all[label].members[0]];
+    // The nodes that those of one union with one home have in that home, and in all.
+    let mut claims: HashMap<[usize; 2], [f64; 2]> = HashMap::default();
+    let home = |(own, group): (usize, &Group)| {
         group.members.iter().for_each(|&node| tally.add(level.labels()[node] as u32, 1.0));
         let (mut home, mut most) = (0, 0.0);
         tally.drain(|label, count| {
@@ -102,17 +105,17 @@ fn respecting(given: &Groups, merged: &Partition, level: &Partition) -> Partitio
                 (home, most) = (label as usize, count);
             }
         });
-        claims[home] = [claims[home][0] + most, claims[home][1] + group.members.len() as f64];
+        let [shared, all] = claims.entry([union_of(own), home]).or_default();
+        (*shared, *all) = (*shared + most, *all + group.members.len() as f64);
         home
     };
-    let homes: Vec<usize> = given.all.iter().map(home).collect();
+    let homes: Vec<usize> = given.all.iter().enumerate().map(home).collect();
     let stands_for = |label: usize| {
-        let (home, [shared, all]) = (homes[label], claims[homes[label]]);
+        let (home, [shared, all]) = (homes[label], claims[&[union_of(label), homes[label]]]);
         (shared >= LEAST_OVERLAP * (all + sizes[home] as f64 - shared)).then_some(home)
     };
 
-    // Each other given community follows its closest fellow, or else the largest, that has a home.
-    let union_of = |label: usize| merged.labels()[given.all[label].members[0]];
+    // Each other given community follows its closest fellow, or else the largest, that stands for one.
     let mut largest = vec![None; merged.community_count()];
     for label in 0..homes.len() {
         let found = stands_for(label).map(|home| (sizes[home], home));

@@ -21,7 +21,7 @@ pub struct Distinction {
     /// The evidence on each adjacent pair of them.
     pub borders: Vec<Border>,
     /// Each scale at which communities are distinct, coarsest first. Unless a partition was given,
-    /// `distinct` is the best supported of them.
+    /// `distinct` is one of them.
     #[cfg_attr(feature = "serde", serde(default))]
     pub levels: Vec<Level>,
     /// The evidence on the [given partition](BorderTest::partition), before any merges.

@@ -88,3 +88,31 @@ fn an_analysis_has_the_same_levels_at_any_resolution() {
         }
     }
 }
+
+#[test]
+fn directed_signed_and_bipartite_networks_have_levels() {
+    let graph = nested(&[32, 128, 512], &[22.0, 8.0, 2.0], 0);
+    let arcs =
+        graph.edges().map(|(i, j, it)| if (i + j) % 3 == 0 { (j, i, it) } else { (i, j, it) });
+    let signs = graph.edges().map(|(i, j, it)| (i, j, if i / 128 == j / 128 { it } else { -it }));
+    let crossing = graph.with_edges(graph.edges().filter(|(i, j, _)| (i + j) % 2 == 1)).unwrap();
+    let sided = crossing.with_sides((0..512).map(|node| node % 2 == 1)).unwrap();
+    let tests = [
+        BorderTest::new(Graph::from_arcs(arcs).unwrap(), DirectedModularity { gamma: 1.0 }),
+        BorderTest::new(graph.with_signed_edges(signs).unwrap(), SignedModularity { gamma: 1.0 }),
+        BorderTest::new(sided, BipartiteModularity { gamma: 1.0 }),
+    ];
+    for (kind, test) in tests.into_iter().enumerate() {
+        let found = test.run().unwrap().levels;
+        assert_eq!(counts(&found), [4, 16], "kind {kind}");
+        assert!(found.iter().all(|level| level.gamma.is_some()), "kind {kind}");
+    }
+}
+
+#[test]
+fn layers_have_levels() {
+    let layer = |seed: u64| (seed.to_string(), nested(&[16, 64, 256], &[9.0, 4.0, 1.0], seed));
+    let graph = Graph::from_layers((0..3).map(layer), Coupling::Ordered).unwrap();
+    let test = BorderTest::new(graph, MultilayerModularity { gamma: 1.0, omega: 1.0 });
+    assert_eq!(counts(&test.run().unwrap().levels), [4, 16]);
+}

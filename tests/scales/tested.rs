@@ -50,6 +50,21 @@ fn each_fault_of_a_partition_is_named() {
 }
 
 #[test]
+fn a_label_for_leftovers_is_not_distinct() {
+    let graph = nested(&[30, 180], &[12.0, 3.0], 2);
+    for leftovers in
+        [&[0, 1, 30, 60, 90][..], &[29, 28, 31, 32, 33, 150], &[5, 35, 65, 95, 125, 155]]
+    {
+        let labels = (0..180).map(|node| (!leftovers.contains(&node)).then_some(node / 30));
+        let given = Partition::from_labels(labels);
+        let label = given.labels()[leftovers[0]];
+        let found = BorderTest::new(&graph, NgModularity).partition(given).run().unwrap();
+        assert!(!found.given_communities.unwrap()[label].distinct);
+        assert_eq!(found.distinct.partition.community_count(), 6);
+    }
+}
+
+#[test]
 fn the_optimisers_patches_merge_into_their_clouds() {
     for (count, gamma) in [(1, 0.5), (1, 1.0), (1, 4.0), (3, 2.0)] {
         let graph = clouds(count, 450 / count, 5, 6.0, 1);

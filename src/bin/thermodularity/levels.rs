@@ -14,7 +14,7 @@ pub fn text(levels: &[Level], distinct: &Partition) -> String {
     let range = |it: GammaRange| format!("{} to {}", rounded(it.from, 3), rounded(it.to, 3));
     let row = |(number, level): (usize, &Level)| {
         let partition = &level.communities.partition;
-        let remark = if partition == distinct { "the best supported" } else { "" };
+        let remark = if partition == distinct { "the distinct communities" } else { "" };
         let last = [level.gamma.map_or("none".into(), range), remark.into()];
         [number.to_string()].into_iter().chain(output::outline(partition)).chain(last).collect()
     };

@@ -5,15 +5,15 @@ use std::cmp::Reverse;
 use thermodularity::Graph;
 use thermodularity::analysis::{Tested, TestedCommunity};
 
-use crate::borders;
 use crate::output::{self, one_line, remainder};
 
 const LISTED_COMMUNITIES: usize = 30;
 const LISTED_NODES: usize = 10;
 const THE_REST: &str = "--tables and --json have them all";
 const KEY: &str = "\
-Cohesion is how well good partitions respect a community, from 0 to 1. One that is not distinct has no
-real border with the one that it should join. One that is divisible hides so many distinct parts.";
+Cohesion is how well good divisions keep to a group, from 0 to 1. A group is not distinct if it has no
+real border with the one that it should join. It is divisible if it hides several distinct parts.
+`borders --partition` lists the evidence on each border.";
 
 pub fn text(graph: &Graph, tested: &Tested) -> String {
     let name = |label: usize| one_line(&tested.communities[label].label);
@@ -35,14 +35,13 @@ pub fn text(graph: &Graph, tested: &Tested) -> String {
     let headings = ["community", "size", "cohesion", "should join", "parts", ""];
     let distinct = listed.iter().filter(|community| community.distinct).count();
     format!(
-        "{}Distinct from their neighbours: {distinct} of {}\n{}\n{}{}\n{KEY}\n\n{}{}",
+        "{}Distinct from their neighbours: {distinct} of {}\n{}\n{}{}\n{KEY}\n{}",
         output::headline("Your partition", &tested.given),
         listed.len(),
-        output::headline("After merging the others", &tested.merged),
+        output::headline("After merging", &tested.merged),
         output::table(&headings, listed.iter().take(LISTED_COMMUNITIES).map(row)),
         remainder(listed.len(), LISTED_COMMUNITIES, THE_REST),
         misplaced(graph, tested),
-        borders::table("your communities", &tested.borders, name),
     )
 }
 
@@ -60,12 +59,13 @@ fn misplaced(graph: &Graph, Tested { nodes, communities, .. }: &Tested) -> Strin
     }
     doubts.sort_by(|(_, a), (_, b)| (a[0].1 - a[1].1).total_cmp(&(b[0].1 - b[1].1)));
     let rows = doubts.iter().take(LISTED_NODES).map(|(node, shares)| {
-        let shares = shares.map(|(it, share)| format!("{share:.2} with {}", one_line(&it.label)));
+        let shares =
+            shares.map(|(it, share)| format!("{:.0}% with {}", 100.0 * share, one_line(&it.label)));
         [output::members(graph, &[*node])].into_iter().chain(shares).collect()
     });
     format!(
-        "Nodes that good partitions put with another of your communities more often than with \
-         their own:\n\n{}{}\n",
+        "\nNodes that good divisions put with another of your communities more often than with \
+         their own:\n\n{}{}",
         output::table(&["node", "own", "other"], rows),
         remainder(doubts.len(), LISTED_NODES, THE_REST),
     )

@@ -1,7 +1,6 @@
 //! Telling a level from a mixture of the levels beside it.
 
-use super::tier::Tier;
-use crate::borders::border::Border;
+use super::tier::support;
 use crate::borders::groups::{Group, Groups};
 
 /// A level is its own in at least this share of the nodes that have links.
@@ -10,10 +9,8 @@ const LEAST_SHARE: f64 = 0.1;
 const REMAINDER: f64 = 2.0 / 3.0;
 /// A level is partial if remainders hold more than this share of the nodes.
 const PARTIAL: f64 = 0.2;
-/// Luck moves the log of a border's p-value by up to this many times the root of its nodes.
+/// Luck moves the support for a division by up to this many times the root of its nodes.
 const LUCK: f64 = 3.0;
-/// Luck can also put blur above this share of its limit.
-const NEAR_LIMIT: f64 = 0.75;
 
 /// Whether few nodes lie outside the largest part of their `coarse` community.
 pub(super) fn adds_little(fine: &Groups, coarse: &Groups) -> bool {
@@ -36,26 +33,18 @@ pub(super) fn is_between(below: &Groups, middle: &Groups, above: &Groups) -> boo
 }
 
 /// Whether a level is only the luckier part of one that is too faint to be found whole: it leaves
-/// much of the level `above` undivided, and most of its new borders barely hold.
-pub(super) fn is_patchy(tier: &Tier, above: &Groups) -> bool {
-    let groups = &tier.groups;
-    let remains = |group: &&Group| {
-        group.members.len() as f64
-            > REMAINDER * above.all[parent(group, above)].members.len() as f64
-    };
-    let sides = |border: &Border| border.communities.map(|label| &groups.all[label]);
-    let mut new = tier.closest_borders();
-    new.retain(|border| matches!(sides(border).map(|it| parent(it, above)), [a, b] if a == b));
-    let barely_holds = |border: &&&Border| {
-        border.p_value.ln() > -LUCK * nodes(sides(border).into_iter()).sqrt()
-            || border.blur.is_some_and(|blur| blur > NEAR_LIMIT * border.blur_limit)
-    };
-    nodes(linked(groups).filter(remains)) > PARTIAL * nodes(linked(groups))
-        && 2 * new.iter().filter(barely_holds).count() > new.len()
+/// much of the level `above` undivided, and luck could give the support that it adds.
+pub(super) fn is_patchy(groups: &Groups, above: &Groups) -> bool {
+    let share =
+        |it: &Group| it.members.len() as f64 / above.all[parent(it, above)].members.len() as f64;
+    let divided = nodes(linked(groups).filter(|group| share(group) < 1.0));
+    let remainders = nodes(linked(groups).filter(|group| share(group) > REMAINDER));
+    remainders > PARTIAL * nodes(linked(groups))
+        && support(groups, &above.partition) < LUCK * divided.sqrt()
 }
 
 fn linked(groups: &Groups) -> impl Iterator<Item = &Group> {
-    groups.all.iter().filter(|group| group.volume > 0.0)
+    groups.all.iter().filter(|group| group.cost > 0)
 }
 
 fn nodes<'a>(groups: impl Iterator<Item = &'a Group>) -> f64 {

@@ -17,14 +17,16 @@ use super::search::{Found, is_more_than_fragments};
 use crate::job::{Monitor, Pace};
 use crate::modularity::ModularityMatrix;
 use crate::optimize::{Family, GammaRange, favouring};
-use crate::partition::ScoredPartition;
+use crate::partition::{Partition, ScoredPartition};
 use coarser::coarser;
-use finer::finer;
+use finer::{agree, finer};
 use mixture::{adds_little, is_between, is_patchy};
-use tier::Tier;
+use tier::{Tier, support};
 
 /// No network has so many levels, but an uneven one can offer one more set after another.
 const MOST_STEPS: usize = 16;
+/// A few merges leave a level with this adjusted Rand index to what it was.
+const NEARLY_EQUAL: f64 = 0.9;
 
 /// One scale at which a network's communities are distinct.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,16 +41,17 @@ pub struct Level {
     /// The resolutions that favour this level: the optimiser finds no merge of its communities
     /// that raises Q there, and no split. Communities of unlike sizes often have none.
     pub gamma: Option<GammaRange>,
-    /// The log-odds of these communities against none: how much better they explain the links,
-    /// less what it takes to say who is in which.
+    /// The log-odds of this level and those above it against no communities: how much better they
+    /// explain the links, less what it takes to say who is in which.
     pub support: f64,
     /// The evidence on each adjacent pair of the communities.
     pub borders: Vec<Border>,
 }
 
 impl Found {
-    /// The levels, coarsest first. The best supported takes the place of the communities found.
-    /// Past the deadline, nothing more is divided, and no resolutions are looked for.
+    /// The levels, coarsest first. The best supported of those whose borders all hold takes the
+    /// place of the communities found. Past the deadline, nothing more is divided, and no
+    /// resolutions are looked for.
     pub(crate) fn levels(
         &mut self,
         matrix: &ModularityMatrix,
@@ -61,25 +64,27 @@ impl Found {
             return Vec::new();
         }
         let mut tiers = self.tiers(seed, pace, proceed);
-        tiers.reverse();
-        let partition_at = |index: usize| tiers.get(index).map(|tier| &tier.groups.partition);
-        let describe = |(index, tier): (usize, &Tier)| {
-            let (partition, above) =
-                (&tier.groups.partition, index.checked_sub(1).and_then(partition_at));
-            let parent = |member: usize| above.map_or(0, |above| above.labels()[member]);
+        let mut levels: Vec<Level> = Vec::new();
+        let whole = Partition::whole(matrix.node_count());
+        let holds: Vec<bool> = tiers.iter().rev().map(Tier::holds).collect();
+        while let Some(Tier { groups, borders }) = tiers.pop() {
+            let (above, earlier) =
+                levels.last().map_or((&whole, 0.0), |it| (&it.communities.partition, it.support));
+            let below = tiers.last().map(|tier| &tier.groups.partition);
             let monitor = Monitor::relay(|| proceed() && !pace.deadline.has_passed());
-            let gamma =
-                |family| favouring(family, partition, partition_at(index + 1), seed, &monitor);
-            Level {
-                communities: matrix.scored(partition.clone()),
-                parents: tier.groups.all.iter().map(|group| parent(group.members[0])).collect(),
+            let gamma = |family| favouring(family, &groups.partition, below, seed, &monitor);
+            levels.push(Level {
+                communities: matrix.scored(groups.partition.clone()),
+                parents: groups.all.iter().map(|group| above.labels()[group.members[0]]).collect(),
                 gamma: family.filter(|_| !pace.deadline.has_passed()).and_then(gamma),
-                support: tier.support,
-                borders: tier.borders.clone(),
-            }
-        };
-        let levels: Vec<Level> = tiers.iter().enumerate().map(describe).collect();
-        if let Some(best) = levels.iter().max_by(|a, b| a.support.total_cmp(&b.support)) {
+                support: earlier + support(&groups, above),
+                borders,
+            });
+        }
+        let best = levels.iter().zip(holds).max_by(|(a, first), (b, second)| {
+            first.cmp(second).then(a.support.total_cmp(&b.support))
+        });
+        if let Some((best, _)) = best {
             (self.partition, self.borders) =
                 (best.communities.partition.clone(), best.borders.clone());
         }
@@ -92,18 +97,20 @@ impl Found {
         if let Some((mixed, divided)) = finer(&self.context, &searched, seed, pace, proceed) {
             let mut survey = Survey::new(&mixed, proceed);
             let mut tiers = climb(&mixed, &mut survey, divided);
-            if is_finest_best(&tiers) {
-                // Between the distinct communities, each single border has to hold.
-                let strict = survey.merge(tiers.swap_remove(0).groups, true);
-                let borders = survey.borders(&strict);
-                tiers = climb(&mixed, &mut survey, Tier::new(strict, borders));
+            if !tiers.iter().any(Tier::holds) {
+                // Some level must serve as the distinct communities, if a few merges make it fit.
+                let whole = tiers.swap_remove(0).groups;
+                let strict = survey.merge(survey.groups(whole.partition.clone()), true);
+                let strict =
+                    agree(&strict, &whole, NEARLY_EQUAL).then(|| Tier::new(strict, &mut survey));
+                tiers = strict.map_or_else(Vec::new, |strict| climb(&mixed, &mut survey, strict));
             }
-            if is_more_than_fragments(&tiers[0].groups) {
+            if tiers.first().is_some_and(|finest| finest.groups.all.len() > searched.all.len()) {
                 self.context = mixed;
                 return tiers;
             }
         }
-        let finest = Tier::new(searched, self.borders.clone());
+        let finest = Tier { groups: searched, borders: std::mem::take(&mut self.borders) };
         climb(&self.context, &mut Survey::new(&self.context, proceed), finest)
     }
 }
@@ -127,16 +134,11 @@ fn climb(context: &Context, survey: &mut Survey, finest: Tier) -> Vec<Tier> {
             {
                 tiers.pop();
             }
-            let borders = survey.borders(&tested);
-            tiers.push(Tier::new(tested, borders));
+            tiers.push(Tier::new(tested, survey));
         }
     }
-    if !is_finest_best(&tiers) && is_patchy(&tiers[0], &tiers[1].groups) {
+    while matches!(&tiers[..], [finest, above, ..] if is_patchy(&finest.groups, &above.groups)) {
         tiers.remove(0);
     }
     tiers
-}
-
-fn is_finest_best(tiers: &[Tier]) -> bool {
-    !tiers.iter().any(|tier| tier.support > tiers[0].support)
 }

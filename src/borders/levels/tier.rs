@@ -2,17 +2,23 @@
 
 use crate::borders::border::{Border, closest_first};
 use crate::borders::chance::surprise;
-use crate::borders::groups::Groups;
+use crate::borders::groups::{Group, Groups, Sums};
+use crate::borders::merge::Survey;
+use crate::partition::Partition;
 
 pub(super) struct Tier {
     pub(super) groups: Groups,
     pub(super) borders: Vec<Border>,
-    pub(super) support: f64,
 }
 
 impl Tier {
-    pub(super) fn new(groups: Groups, borders: Vec<Border>) -> Self {
-        Self { support: support(&groups), groups, borders }
+    pub(super) fn new(groups: Groups, survey: &mut Survey) -> Self {
+        Self { borders: survey.borders(&groups), groups }
+    }
+
+    /// Whether each single border holds, as it must between distinct communities.
+    pub(super) fn holds(&self) -> bool {
+        self.borders.iter().all(Border::separates)
     }
 
     /// Each community's border with the neighbour that it mixes with most, if it has one.
@@ -25,26 +31,39 @@ impl Tier {
     }
 }
 
-/// The model has a density for each community, and one for all links between them, for each sign.
-fn support(groups: &Groups) -> f64 {
-    let sizes = || groups.all.iter().filter(|group| group.cost > 0).map(|group| group.size as f64);
-    let nodes: f64 = sizes().sum();
-    let naming: f64 = sizes().map(|size| -surprise(size, nodes)).sum();
-    fit(groups) + groups.foes().map_or(0.0, fit) - naming
+/// The log-odds of dividing the communities `above` into these `groups`, against leaving them whole.
+pub(super) fn support(groups: &Groups, above: &Partition) -> f64 {
+    let parents: Vec<usize> = groups.all.iter().map(|it| above.labels()[it.members[0]]).collect();
+    let mut families = vec![Vec::new(); above.community_count()];
+    let linked = (0..parents.len()).filter(|&label| groups.all[label].cost > 0);
+    linked.for_each(|label| families[parents[label]].push(label));
+    let weigh = |family: &Vec<usize>| {
+        let sizes = || family.iter().map(|&label| groups.all[label].size as f64);
+        let nodes: f64 = sizes().sum();
+        let naming: f64 = sizes().map(|size| -surprise(size, nodes)).sum();
+        let signs = [groups].into_iter().chain(groups.foes());
+        signs.map(|groups| fit(groups, family, &parents)).sum::<f64>() - naming
+    };
+    families.iter().filter(|family| family.len() > 1).map(weigh).sum()
 }
 
-fn fit(groups: &Groups) -> f64 {
-    let linked = || groups.all.iter().filter(|group| group.volume > 0.0);
-    let volume: f64 = linked().map(|group| group.volume).sum();
-    let (mut fit, mut squares) = (0.0, 0.0);
-    let (mut crossing, mut expected_crossing) = (0.0, 0.0);
-    for group in linked() {
-        fit += surprise(group.inside.weight, group.volume / volume * group.volume);
-        squares += group.inside.squares + group.contacts.iter().map(|it| it.1.squares).sum::<f64>();
-        crossing += group.contacts.iter().map(|it| it.1.weight).sum::<f64>();
-        expected_crossing += group.volume / volume * (volume - group.volume);
+/// How much likelier the links within a `family` of groups are with a density for each group and one
+/// between them, than with one for all.
+fn fit(groups: &Groups, family: &[usize], parents: &[usize]) -> f64 {
+    let sums = |&label: &usize| {
+        let Group { inside, contacts, .. } = &groups.all[label];
+        let siblings = contacts.iter().filter(|contact| parents[contact.0] == parents[label]);
+        (inside.weight, siblings.fold(*inside, |sums, contact| sums + contact.1))
+    };
+    let members: Vec<(f64, Sums)> = family.iter().map(sums).collect();
+    let all = members.iter().fold(Sums::default(), |all, member| all + member.1);
+    let (mut fit, mut crossing, mut expected_crossing) = (0.0, 0.0, 0.0);
+    for (inside, Sums { weight: volume, .. }) in members {
+        fit += surprise(inside, volume / all.weight * volume);
+        crossing += volume - inside;
+        expected_crossing += volume / all.weight * (all.weight - volume);
     }
     // Each link was counted from both ends, and uneven weights count as fewer links.
     let fit = (fit + surprise(crossing, expected_crossing)) / 2.0;
-    if volume > 0.0 { fit * volume / squares } else { 0.0 }
+    if all.weight > 0.0 { fit * all.weight / all.squares } else { 0.0 }
 }

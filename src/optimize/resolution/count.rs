@@ -63,8 +63,8 @@ fn check(matrix: &ModularityMatrix, count: usize) -> Result<usize> {
     let requirement = match count {
         0 if fewest == 1 => "at least 1".into(),
         _ if count < fewest => format!(
-            "at least {fewest}: the graph has that many components, {lone} of them isolated nodes, \
-             and a community is connected"
+            "at least {fewest}: a community is connected, and the graph has that many components{}",
+            if lone > 0 { format!(", counting {lone} with a single node") } else { String::new() }
         ),
         _ if count > most => format!(
             "at most {most}: the graph has {} nodes, and more communities would be single nodes",
