@@ -87,7 +87,8 @@ mod manual {
             mod $page {}
         )*};
     }
-    pages!(analysis borders files frequencies kinds modularity optimize report sampler spectral);
+    pages!(analysis borders files frequencies kinds levels modularity optimize report);
+    pages!(resolution sampler spectral your_clusters);
 
     #[doc = include_str!("../README.md")]
     mod readme {}
