@@ -35,11 +35,12 @@
 //! | `report` | plots as SVG, and the HTML report |
 //! | `xml` | reading GraphML and GEXF, and writing GraphML |
 //! | `json` | reading node-link JSON, and with `serde`, results in the shape that the command prints |
-//! | `serde` | serialization of results |
+//! | `serde` | serialization of results, saved runs and checkpoints |
 //! | `petgraph` | conversion from petgraph's graphs |
 //! | `cli` | the command `thermodularity`, with `report`, `xml`, `json` and `serde` |
 //! | `full` | all of the above |
 //! | `lapack` | a dense eigen-solver on the system's OpenBLAS, which you can select |
+//! | `mpi` | runs that are shared among processes, on the system's MPI |
 
 mod error;
 mod graph;
@@ -47,6 +48,11 @@ mod job;
 mod modularity;
 mod partition;
 mod random;
+#[cfg(feature = "serde")]
+mod saved;
+#[cfg(feature = "serde")]
+mod store;
+mod team;
 
 pub mod analysis;
 pub mod borders;
@@ -76,7 +82,11 @@ pub use modularity::{
 };
 pub use optimize::{Optimizer, Scan};
 pub use partition::{Partition, ScoredPartition};
+#[cfg(feature = "serde")]
+pub use saved::SavedRun;
 pub use spectral::{Bisection, Ssgb};
+#[cfg(feature = "serde")]
+pub use team::{Checkpoint, Communicator, Ranks};
 
 /// Runs the examples in the README and the manual as tests.
 #[cfg(all(doctest, feature = "full"))]
@@ -88,7 +98,7 @@ mod manual {
         )*};
     }
     pages!(analysis borders files frequencies kinds levels modularity optimize report);
-    pages!(resolution sampler spectral your_clusters);
+    pages!(resolution runs sampler spectral your_clusters);
 
     #[doc = include_str!("../README.md")]
     mod readme {}

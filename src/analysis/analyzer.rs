@@ -1,32 +1,18 @@
-//! The settings of an analysis, and its course.
-
-use std::time::Duration;
+//! The settings of an analysis.
 
 use super::description::Grouping;
-use super::draws::Picks;
-use super::node_map::NodeMap;
-use super::null_test::{NullSource, NullTest};
-use super::portrait::{Portrait, Source};
+use super::null_test::NullSource;
 use super::result::Analysis;
-use super::robustness::Robustness;
-use super::scale::Scale;
-use super::settling::Settling;
 use super::tested::Given;
-use super::timetable::{BORDERS_END, NULLS_END, Timetable};
-use super::trial::Trial;
-use super::verdict::Decision;
-use crate::borders::{self, Appraisal, Level};
-use crate::ensemble::{Ensemble, Goal, Sampler, Stop};
+use super::timetable::Timetable;
+use crate::ensemble::Sampler;
 use crate::error::{Error, Result, check_length, check_limit, check_positive};
 use crate::graph::{Graph, Pruned};
 use crate::job::{Job, job_setters};
-use crate::modularity::{GeneralizedModularity, ModularityMatrix};
-use crate::optimize::Family;
+use crate::modularity::GeneralizedModularity;
 use crate::partition::Partition;
 
 const MOST_NULLS: usize = 1_000_000;
-/// A run that is cancelled before it has samples takes this long to get a few.
-const TOKEN_SAMPLING: Duration = Duration::from_millis(50);
 
 /// Says whether a network's communities are real, which are solid, and how they nest.
 ///
@@ -35,7 +21,7 @@ const TOKEN_SAMPLING: Duration = Duration::from_millis(50);
 /// each community's cohesion, each node's memberships and a hierarchy from the samples. Sampling
 /// takes most of the time, and memory stays linear in the graph. To change how the partitions are
 /// sampled, configure a [`Sampler`] and pass it to `Analyzer::from`. Its
-/// [time limit](Sampler::time) then holds for the whole analysis.
+/// [time limit](Sampler::time), checkpoint and ranks then hold for the whole analysis.
 ///
 /// ```
 /// use thermodularity::analysis::{Analyzer, Verdict};
@@ -50,14 +36,14 @@ const TOKEN_SAMPLING: Duration = Duration::from_millis(50);
 /// ```
 #[must_use]
 pub struct Analyzer<'a> {
-    sampler: Sampler<'a>,
-    nulls: Option<usize>,
-    null_source: NullSource<'a>,
-    given: Option<Given>,
-    communities_from: Grouping,
-    temperature: Option<f64>,
-    prunes: bool,
-    converges_curves: bool,
+    pub(super) sampler: Sampler<'a>,
+    pub(super) nulls: Option<usize>,
+    pub(super) null_source: NullSource<'a>,
+    pub(super) given: Option<Given>,
+    pub(super) communities_from: Grouping,
+    pub(super) temperature: Option<f64>,
+    pub(super) prunes: bool,
+    pub(super) converges_curves: bool,
     job: Job<'a>,
 }
 
@@ -152,13 +138,25 @@ impl<'a> Analyzer<'a> {
     /// As for [`Sampler::run`]. Also if the number of null networks is not from 1 to a million, the
     /// temperature is not positive, the null model fails, a null network or the partition has
     /// another number of nodes, or pruning leaves no edge.
-    pub fn run(mut self) -> Result<Analysis> {
+    pub fn run(self) -> Result<Analysis> {
+        self.sampler.venue.clone().together(|| self.begin())
+    }
+
+    fn begin(mut self) -> Result<Analysis> {
         let timetable = Timetable::new(self.sampler.time_limit());
         self.check()?;
         let job = std::mem::take(&mut self.job);
         let pool = Job { threads: job.threads, ..Job::default() };
         self.sampler.job = job;
-        pool.run(|| self.analyse(timetable))
+        let (source, graphs) = match &self.null_source {
+            NullSource::Default => (0, &[][..]),
+            NullSource::Model(_) => (1, &[][..]),
+            NullSource::Given(networks) => (2, &networks[..]),
+        };
+        let given = self.given.as_ref().map(|given| given.partition.clone());
+        let more =
+            (source, self.nulls, given, self.temperature, self.prunes, self.converges_curves);
+        pool.run(|| self.sampler.host(graphs, more, |team| self.analyse(timetable, team)))
     }
 
     fn check(&mut self) -> Result<()> {
@@ -175,139 +173,9 @@ impl<'a> Analyzer<'a> {
         }
         self.sampler.check()
     }
-
-    fn analyse(mut self, timetable: Timetable) -> Result<Analysis> {
-        let graph = self.sampler.graph.clone();
-        let whole = ModularityMatrix::new(&graph, &self.sampler.variant)?;
-        let pruned = self.prunes.then(|| prune(&graph)).transpose()?;
-        self.sampler.graph = pruned.as_ref().map_or(&graph, Pruned::graph).clone();
-        let mut trial = self.trial(&graph, timetable)?;
-        let (levels, appraisal) = self.scales(&mut trial, &graph, &whole, timetable);
-        let seed = self.sampler.job.seed;
-        let is_settled = |matrix: &ModularityMatrix, ensemble: &Ensemble| {
-            Ok(Settling::measure(matrix, ensemble, self.temperature)?.settled)
-        };
-        let goal = if self.converges_curves { Goal::Curves } else { Goal::Test(&is_settled) };
-        let (matrix, ensemble) = sample(self.sampler, goal, timetable)?;
-        let is_cancelled = ensemble.diagnostics.stop == Stop::Cancelled;
-        let decision = Decision::new(&trial, graph.node_count(), is_cancelled);
-
-        let map = NodeMap::new(&matrix, pruned.as_ref());
-        let best = match &pruned {
-            Some(pruned) => pruned.expand(&ensemble.best.partition)?,
-            None => ensemble.best.partition.clone(),
-        };
-        let deadline = timetable.deadline(1.0);
-        let source = Source { graph: &graph, ensemble: &ensemble, map: &map, deadline };
-        let (scale, draws) = (Scale::new(&matrix, &ensemble)?, source.held_draws(&best)?);
-        let (robustness, (temperatures, settling)) = rayon::join(
-            || Robustness::measure(&matrix, &ensemble, &scale, &trial.scored, draws),
-            || (scale.temperatures(), Settling::measure(&matrix, &ensemble, self.temperature)),
-        );
-        let (robustness, temperatures, settling) = (robustness?, temperatures?, settling?);
-        let temperature =
-            scale.consensus_temperature(self.temperature, || Ok(robustness.decided_edges))?;
-        let Portrait {
-            consensus,
-            hierarchy,
-            communities: [distinct_communities, communities],
-            nodes: [distinct_nodes, nodes],
-        } = source.portrait(&best, &decision, temperature, draws, &temperatures)?;
-        let picks = Picks::new(&ensemble, &map, temperature, draws)?;
-        let tested = self.given.zip(appraisal).filter(|_| !is_cancelled);
-        let tested = tested.map(|(given, it)| given.describe(it, &whole, &map, &picks));
-        let [distinct, best, consensus] =
-            [decision.distinct, best, consensus].map(|partition| whole.scored(partition));
-        Ok(Analysis {
-            graph,
-            pruned,
-            ensemble,
-            verdict: decision.verdict,
-            evidence: decision.evidence,
-            significance: trial.significance,
-            distinct,
-            borders: decision.borders,
-            levels: if is_cancelled { Vec::new() } else { levels },
-            tested,
-            distinct_communities,
-            distinct_nodes,
-            communities_from: self.communities_from,
-            robustness,
-            settling,
-            overran: timetable.is_overrun(),
-            best,
-            consensus,
-            temperature,
-            temperatures,
-            communities,
-            nodes,
-            hierarchy,
-            seed,
-            map,
-        })
-    }
-
-    fn trial(&self, whole: &Graph, timetable: Timetable) -> Result<Trial> {
-        let Sampler { graph, variant, job, .. } = &self.sampler;
-        let nulls = NullTest {
-            graph,
-            variant: &**variant,
-            source: &self.null_source,
-            count: self.nulls,
-            seed: job.seed,
-            pace: timetable.pace(graph, NULLS_END),
-        };
-        Trial::run(whole, &nulls, timetable.pace(whole, BORDERS_END), &job.monitor)
-    }
-
-    /// The levels, and the test of the given partition's borders. Under chance nothing is distinct.
-    fn scales(
-        &self,
-        trial: &mut Trial,
-        graph: &Graph,
-        matrix: &ModularityMatrix,
-        timetable: Timetable,
-    ) -> (Vec<Level>, Option<Appraisal>) {
-        let (Sampler { variant, job, .. }, test) = (&self.sampler, &trial.significance);
-        let Some(found) = &mut trial.found else { return (Vec::new(), None) };
-        let proceed = || job.monitor.proceed(borders::STAGE, 0.0);
-        let given = self.given.as_ref().map(|given| &given.partition);
-        if !test.beats_chance() && !test.needs_more_nulls() {
-            return (Vec::new(), given.map(|given| found.dismiss(given, &proceed)));
-        }
-        let family = Family::new(graph, &**variant, matrix).ok();
-        let pace = timetable.pace(graph, BORDERS_END);
-        let levels = found.levels(matrix, family.as_ref(), job.seed, pace, &proceed);
-        trial.is_shortened |= pace.deadline.has_passed();
-        let appraisal = given.map(|given| found.appraise(given, &levels, &proceed));
-        (levels, appraisal)
-    }
 }
 
-/// Samples for the time that is left. A run that is cancelled before it has any samples still gets
-/// a few, so that it has a result.
-fn sample(
-    mut sampler: Sampler,
-    goal: Goal,
-    timetable: Timetable,
-) -> Result<(ModularityMatrix, Ensemble)> {
-    if let Some(time) = timetable.sampling_time(sampler.graph.node_count()) {
-        sampler = sampler.time(time);
-    }
-    if !sampler.job.monitor.is_cancelled() {
-        let outcome = sampler.sample(goal);
-        if !matches!(outcome, Err(Error::Cancelled)) {
-            sampler.job.monitor.proceed("finding the consensus", 0.0);
-            return outcome;
-        }
-    }
-    sampler.job = Job { seed: sampler.job.seed, ..Job::default() };
-    let (matrix, mut ensemble) = sampler.time(TOKEN_SAMPLING).sample(goal)?;
-    ensemble.diagnostics.stop = Stop::Cancelled;
-    Ok((matrix, ensemble))
-}
-
-fn prune(graph: &Graph) -> Result<Pruned> {
+pub(super) fn prune(graph: &Graph) -> Result<Pruned> {
     let pruned = graph.prune_leaves();
     if pruned.graph().edge_count() == 0 {
         let reason = "the graph has no cycle, so no edge is left".into();

@@ -6,6 +6,7 @@ mod cohesion;
 mod community;
 mod company;
 mod consensus;
+mod course;
 mod description;
 mod draws;
 mod errors;
@@ -23,6 +24,8 @@ mod scale;
 mod sequential;
 mod settling;
 mod significance;
+#[cfg(feature = "serde")]
+mod stored;
 mod tables;
 mod tested;
 mod timetable;
@@ -41,6 +44,8 @@ pub use result::Analysis;
 pub use robustness::Robustness;
 pub use settling::Settling;
 pub use significance::Significance;
+#[cfg(feature = "serde")]
+pub(crate) use stored::StoredAnalysis;
 pub use tables::Table;
 pub use tested::{Tested, TestedCommunity};
 pub use verdict::Verdict;

@@ -2,19 +2,19 @@
 
 use std::ops::ControlFlow::Break;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-use rayon::prelude::*;
+use std::sync::mpsc::channel;
 
 use super::null::null_network;
 use super::sequential::{FEWEST_NULLS, Rule};
 use super::significance::Significance;
-use crate::error::{Result, check_length};
+use crate::error::{Error, Result, check_length};
 use crate::graph::Graph;
 use crate::job::{Monitor, Pace};
 use crate::modularity::{GeneralizedModularity, ModularityMatrix};
 use crate::optimize::{Effort, maximise_active};
 use crate::partition::{Partition, ScoredPartition};
 use crate::random::derive_seed;
+use crate::team::Team;
 
 /// Keeps the random streams of the test apart from the sampler's.
 const STREAM: u64 = u64::MAX;
@@ -23,6 +23,9 @@ const BYTES_OF_ONE: [usize; 2] = [150, 90];
 /// and those that all may take at once, besides a fixed amount.
 const BYTES_OF_ALL: [usize; 2] = [3500, 150];
 const SPARE_BYTES: usize = 40 << 20;
+
+/// Where their number is fixed, batches are long, so that few threads wait at their ends.
+const NULLS_PER_THREAD: usize = 16;
 
 type Model<'a> = Box<dyn Fn(&Graph, u64) -> Result<Graph> + Send + Sync + 'a>;
 
@@ -43,6 +46,7 @@ pub(super) struct NullTest<'a> {
     pub(super) count: Option<usize>,
     pub(super) seed: u64,
     pub(super) pace: Pace,
+    pub(super) team: &'a Team,
 }
 
 impl NullTest<'_> {
@@ -52,7 +56,8 @@ impl NullTest<'_> {
         &self,
         proceed: &(dyn Fn(f64) -> bool + Sync),
     ) -> Result<(Significance, Partition)> {
-        let effort = if self.pace.is_hurried { Effort::Quick } else { Effort::Standard };
+        let effort =
+            if self.team.any(self.pace.is_hurried)? { Effort::Quick } else { Effort::Standard };
         if let Some(count) = self.count {
             return self.series(Rule::Exactly(count), effort, proceed);
         }
@@ -77,45 +82,57 @@ impl NullTest<'_> {
     ) -> Result<(Significance, Partition)> {
         let done = AtomicUsize::new(0);
         let proceed = || proceed(done.load(Ordering::Relaxed) as f64 / rule.most() as f64);
-        let batch = |nulls: std::ops::Range<usize>| -> Vec<Result<Option<f64>>> {
-            let nulls = nulls.start..nulls.end.min(rule.most());
-            let score = |index: usize| {
-                let score = self.score_null(index, effort, &proceed);
-                done.fetch_add(1, Ordering::Relaxed);
-                score
+        let own = || self.score(self.graph, effort, derive_seed(self.seed, STREAM), &proceed);
+        // Task 0 is the network itself. A failure counts only once the rule gets to it.
+        let (failure, failures) = channel();
+        let task = |number: usize| {
+            let score = match number.checked_sub(1) {
+                None => own().map(|it| proceed().then_some((it.modularity, Some(it.partition)))),
+                Some(null) => self.score_null(null, effort, &proceed).map(|it| Some((it?, None))),
             };
-            nulls.into_par_iter().with_max_len(1).map(score).collect()
+            done.fetch_add(1, Ordering::Relaxed);
+            Ok(score.map_err(|error| failure.send((number, error))).unwrap_or_default())
         };
-        let (width, seed) = (self.batch_size(rule), derive_seed(self.seed, STREAM));
-        let beside_own = if width == rayon::current_num_threads() { width - 1 } else { width };
-        let (own, mut pending) =
-            rayon::join(|| self.score(self.graph, effort, seed, &proceed), || batch(0..beside_own));
-        let ScoredPartition { modularity, partition } = own?;
-        let mut scores = Vec::new();
+        let (name, width) = (format!("{effort:?} score"), self.team.all(self.batch_size(rule))?);
+        let batch = |first: usize| {
+            let end = (first + width.iter().sum::<usize>()).min(rule.most() + 1);
+            Ok::<_, Error>(self.team.share(&name, first..end, task)?.into_iter())
+        };
+
+        let (mut pending, mut scores) = (batch(0)?, Vec::new());
+        let Some((modularity, Some(partition))) = pending.next().flatten() else {
+            return own().map(|it| (Significance::new(it.modularity, scores), it.partition));
+        };
         loop {
             for score in pending {
-                let Some(score) = score? else { break };
+                let Some((score, _)) = score else {
+                    let failure = failures.try_iter().find(|it| it.0 == scores.len() + 1);
+                    let cut_short = || Ok((Significance::new(modularity, scores), partition));
+                    return failure.map_or_else(cut_short, |failure| Err(failure.1));
+                };
                 scores.push(score);
                 if let Break(test) = rule.check(modularity, &scores) {
                     return Ok((test, partition));
                 }
             }
             let may_end = self.count.is_none() && scores.len() >= FEWEST_NULLS;
-            if !proceed() || (may_end && self.pace.deadline.has_passed()) {
+            if self.team.any(!proceed() || (may_end && self.pace.deadline.has_passed()))? {
                 return Ok((Significance::new(modularity, scores), partition));
             }
-            pending = batch(scores.len()..scores.len() + width);
+            pending = batch(scores.len() + 1)?;
         }
     }
 
-    /// How many null networks to score before the rule is asked again.
+    /// How many networks this rank should score before the rule is asked again.
     fn batch_size(&self, rule: Rule) -> usize {
         let bytes = |[node, edge]: [usize; 2]| {
             node * self.graph.node_count() + edge * self.graph.edge_count()
         };
         let fitting = ((SPARE_BYTES + bytes(BYTES_OF_ALL)) / bytes(BYTES_OF_ONE).max(1)).max(2);
         match (rule, rayon::current_num_threads()) {
-            (Rule::Exactly(count), threads) if threads <= fitting => count,
+            (Rule::Exactly(count), threads) if threads <= fitting => {
+                (count + 1).min(NULLS_PER_THREAD * threads)
+            }
             (_, threads) => threads.min(fitting),
         }
     }

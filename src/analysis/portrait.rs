@@ -14,7 +14,7 @@ use super::hierarchy::Hierarchy;
 use super::linkage::link;
 use super::membership::{Node, nodes};
 use super::node_map::NodeMap;
-use super::verdict::{Decision, Verdict};
+use super::verdict::Verdict;
 use crate::ensemble::{Ensemble, Estimate};
 use crate::error::Result;
 use crate::graph::Graph;
@@ -55,13 +55,13 @@ impl Source<'_> {
     pub(super) fn portrait(
         &self,
         best: &Partition,
-        decision: &Decision,
+        (distinct, verdict): (&Partition, Verdict),
         temperature: f64,
         draws: usize,
         temperatures: &[f64],
     ) -> Result<Portrait> {
         let Self { graph, ensemble, map, deadline } = *self;
-        let (picks, distinct) = (self.picks(temperature, draws)?, &decision.distinct);
+        let picks = self.picks(temperature, draws)?;
         let held = picks.hold();
         let agree = || {
             let mut hierarchy = Hierarchy { merges: Vec::new() };
@@ -85,7 +85,7 @@ impl Source<'_> {
             || cohesions(groupings, &picks),
             || temperatures.par_iter().with_max_len(1).map(row).collect::<Result<Vec<_>>>(),
         );
-        let (rows, is_robust) = (rows?, decision.verdict == Verdict::Robust);
+        let (rows, is_robust) = (rows?, verdict == Verdict::Robust);
         let communities = [0, 1].map(|which| {
             let rows: Vec<&[Estimate]> = rows.iter().map(|row| &row[which][..]).collect();
             communities(&groups[which], &own[which], temperatures, &rows, is_robust)

@@ -9,15 +9,19 @@ use super::hierarchy::Hierarchy;
 use super::linkage::link;
 use super::membership::{Node, nodes};
 use super::node_map::NodeMap;
+use super::portrait::{Portrait, Source};
 use super::robustness::Robustness;
+use super::scale::Scale;
 use super::settling::Settling;
 use super::significance::Significance;
 use super::tested::Tested;
 use super::verdict::Verdict;
 use crate::borders::{Border, Level};
 use crate::ensemble::Ensemble;
-use crate::error::{Result, check_length};
+use crate::error::{Result, check_length, check_positive};
 use crate::graph::{Graph, Pruned};
+use crate::job::Deadline;
+use crate::modularity::ModularityMatrix;
 use crate::partition::{Partition, ScoredPartition};
 
 /// Whether a network's communities are real, which ones, and how they nest.
@@ -88,6 +92,9 @@ pub struct Analysis {
     pub hierarchy: Hierarchy,
     /// The seed of the run.
     pub seed: u64,
+    /// That of the whole graph.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) matrix: ModularityMatrix,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) map: NodeMap,
 }
@@ -107,6 +114,43 @@ impl Analysis {
             Grouping::Consensus => (&self.consensus, &self.communities, &self.nodes),
         };
         Description { partition, communities, nodes }
+    }
+
+    /// The whole analysis at another [temperature](Self::temperature), from the same samples. One
+    /// below the [lowest](Ensemble::lowest_temperature) is raised to it. The verdict stays.
+    ///
+    /// # Errors
+    /// If the temperature is not finite and positive.
+    pub fn at_temperature(mut self, temperature: f64) -> Result<Self> {
+        let (chosen, sampled) =
+            (Some(check_positive("the temperature", temperature)?), &self.ensemble);
+        let scale = Scale::new(&sampled.matrix, sampled)?;
+        self.temperature =
+            scale.consensus_temperature(chosen, || Ok(self.robustness.decided_edges))?;
+        self.settling = Settling::measure(&sampled.matrix, sampled, chosen)?;
+        let draws = Allowance::HELD.count(&self.map);
+        self.portray(draws, Deadline::default())
+    }
+
+    /// Fills in all that is read from so many `draws` at its temperature.
+    pub(super) fn portray(mut self, draws: usize, deadline: Deadline) -> Result<Self> {
+        let Self { ref graph, ref ensemble, ref map, temperature, ref temperatures, .. } = self;
+        let (best, distinct) = (&self.best.partition, (&self.distinct.partition, self.verdict));
+        let Portrait { consensus, hierarchy, communities, nodes } =
+            Source { graph, ensemble, map, deadline }.portrait(
+                best,
+                distinct,
+                temperature,
+                draws,
+                temperatures,
+            )?;
+        if let Some(tested) = &mut self.tested {
+            tested.measure(map, &Picks::new(ensemble, map, temperature, draws)?);
+        }
+        (self.consensus, self.hierarchy) = (self.matrix.scored(consensus), hierarchy);
+        [self.distinct_communities, self.communities] = communities;
+        [self.distinct_nodes, self.nodes] = nodes;
+        Ok(self)
     }
 
     /// Where each node belongs at another temperature, among the communities of the consensus.

@@ -7,7 +7,6 @@ use super::groups::Groups;
 use super::membership::{Node, nodes};
 use super::node_map::NodeMap;
 use crate::borders::{Appraisal, Border};
-use crate::ensemble::Estimate;
 use crate::modularity::ModularityMatrix;
 use crate::partition::{Partition, ScoredPartition};
 
@@ -57,6 +56,19 @@ pub struct TestedCommunity {
     pub parts: usize,
 }
 
+impl Tested {
+    /// Fills in what comes from the draws at one temperature.
+    pub(super) fn measure(&mut self, map: &NodeMap, picks: &Picks) {
+        let groups = Groups::new(&self.given.partition, map);
+        let [found] = cohesions([(&groups, Grouping::Distinct)], picks);
+        for ((group, _), cohesion) in groups.proper().zip(found) {
+            let own = &mut self.communities[group];
+            (own.cohesion, own.cohesion_error) = (cohesion.value, cohesion.error);
+        }
+        self.nodes = nodes(&self.given.partition, Grouping::Distinct, map, &picks.hold());
+    }
+}
+
 impl TestedCommunity {
     /// `"distinct"`, `"not distinct"`, or either with `", divisible"`.
     pub fn state(&self) -> &'static str {
@@ -70,6 +82,7 @@ impl TestedCommunity {
 }
 
 /// The user's partition, with a name for each community.
+#[derive(Clone)]
 pub(super) struct Given {
     pub(super) partition: Partition,
     pub(super) labels: Vec<String>,
@@ -84,25 +97,15 @@ impl Given {
     }
 
     /// Joins the test of its borders with what the draws show.
-    pub(super) fn describe(
-        self,
-        appraisal: Appraisal,
-        matrix: &ModularityMatrix,
-        map: &NodeMap,
-        picks: &Picks,
-    ) -> Tested {
-        let groups = Groups::new(&self.partition, map);
-        let [found] = cohesions([(&groups, Grouping::Distinct)], picks);
-        let mut cohesions = vec![Estimate { value: 0.0, error: 0.0 }; self.labels.len()];
-        groups.proper().zip(found).for_each(|((group, _), it)| cohesions[group] = it);
+    pub(super) fn describe(self, appraisal: Appraisal, matrix: &ModularityMatrix) -> Tested {
         let members = self.partition.communities();
         let describe = |(index, label): (usize, String)| {
             let standing = appraisal.standings[index];
             TestedCommunity {
                 label,
                 size: members[index].len(),
-                cohesion: cohesions[index].value,
-                cohesion_error: cohesions[index].error,
+                cohesion: 0.0,
+                cohesion_error: 0.0,
                 distinct: standing.distinct,
                 joins: standing.joins,
                 merged_into: appraisal.merged.labels()[members[index][0]],
@@ -112,7 +115,7 @@ impl Given {
         };
         Tested {
             communities: self.labels.into_iter().enumerate().map(describe).collect(),
-            nodes: nodes(&self.partition, Grouping::Distinct, map, &picks.hold()),
+            nodes: Vec::new(),
             given: matrix.scored(self.partition),
             merged: matrix.scored(appraisal.merged),
             borders: appraisal.borders,

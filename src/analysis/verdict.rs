@@ -21,6 +21,7 @@ pub enum Verdict {
 }
 
 /// A verdict with all that it rests on, besides the null networks.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Decision {
     pub(super) verdict: Verdict,
     pub(super) evidence: Vec<String>,

@@ -32,6 +32,7 @@ pub struct Standing {
 }
 
 /// The outcome of testing a given partition.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Appraisal {
     pub(crate) merged: Partition,
     /// The borders before the merges, and after them.

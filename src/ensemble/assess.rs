@@ -11,6 +11,7 @@ use super::frequency::Store;
 use super::result::{Diagnostics, Ensemble, Stop};
 use super::round::Measurements;
 use super::target::Target;
+use crate::graph::Graph;
 use crate::modularity::ModularityMatrix;
 
 /// Below this, the entropy's error counts absolutely rather than relatively.
@@ -39,9 +40,9 @@ pub(super) struct Assessment {
     pub(super) roughness: f64,
 }
 
-/// `matrix` is the user's own, and `named` are the temperatures that the user asks for.
+/// `graph` and `matrix` are the user's own, and `named` are the temperatures that the user asks for.
 pub(super) fn assess(
-    matrix: &ModularityMatrix,
+    (graph, matrix): (&Graph, &ModularityMatrix),
     target: &Target,
     measured: &Measurements,
     named: &[f64],
@@ -92,6 +93,8 @@ pub(super) fn assess(
             critical_temperature: peaks.first().map(|peak| peak.temperature),
             peaks,
             diagnostics: diagnostics(measured, &evidence.curves),
+            graph: graph.clone(),
+            matrix: matrix.clone(),
             evidence: Arc::new(evidence),
         },
     }

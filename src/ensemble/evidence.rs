@@ -46,8 +46,10 @@ pub struct Averages {
 }
 
 /// What estimates at any temperature are made from.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Evidence {
     pub(super) curves: Curves,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) store: Option<Store>,
     /// The β of the coldest rung.
     pub(super) coldest: f64,

@@ -12,6 +12,7 @@ const OCTAVE_BITS: u32 = 2;
 
 /// Sums over some samples. Q is taken from the first of them, to keep its digits.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Bin {
     pub(super) count: f64,
     origin: f64,
@@ -23,6 +24,7 @@ pub(super) struct Bin {
 
 /// Averages over a set of partitions.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Moments {
     pub(super) mean: f64,
     pub(super) variance: f64,
@@ -82,12 +84,14 @@ impl Moments {
 
 /// Consecutive bins, from the lowest index that was used to the highest.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Row {
     first: isize,
     bins: VecDeque<Bin>,
 }
 
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Histogram {
     /// Bins of equal width, where bin 0 starts at the rung's centre.
     even: Row,

@@ -173,7 +173,7 @@ fn evolve(
         supports: nodes.iter().map(|&node| 0.05 * node as f32).collect(),
         firm: nodes.len().min(4),
     });
-    let (mut regrower, mut random, mut ends) = (Regrower::new(6), stream(2, 0), Vec::new());
+    let (mut regrower, mut random, mut ends) = (Regrower::default(), stream(2, 0), Vec::new());
     for (key, starts) in (0..).zip(starts.chunks(LANES)) {
         let mut pack =
             Pack::new(couplings, stream(3, key), |node, lane| starts[lane].labels()[node] as u32);

@@ -31,6 +31,8 @@ mod run;
 mod rung;
 mod sampler;
 mod settings;
+#[cfg(feature = "serde")]
+mod stored;
 mod strategy;
 mod target;
 mod tuning;
@@ -42,4 +44,6 @@ pub use frequency::Frequencies;
 pub(crate) use goal::Goal;
 pub use result::{Diagnostics, Ensemble, Stop};
 pub use sampler::Sampler;
+#[cfg(feature = "serde")]
+pub(crate) use stored::StoredEnsemble;
 pub use strategy::Moves;

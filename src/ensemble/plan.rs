@@ -7,6 +7,7 @@ use super::rung::Rung;
 const RESOLUTION: f64 = 1e-3;
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Plan {
     /// From β = 0 to the cold end.
     pub(super) rungs: Vec<Rung>,
@@ -25,6 +26,7 @@ pub(super) struct Plan {
 
 /// Where and how often one core is regrown.
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Regrowth {
     pub(super) core: Core,
     /// Attempts are made on the rungs around this β.

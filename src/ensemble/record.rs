@@ -13,6 +13,7 @@ const TELLING_ODDS: f64 = 10.0;
 
 /// What a ladder has seen since its rungs last changed.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Log {
     pub(super) blocks: Vec<Block>,
     /// For each pair of neighbouring rungs, the exchanges offered and made.
@@ -58,6 +59,7 @@ pub(super) fn moments<'a>(blocks: impl IntoIterator<Item = &'a Block> + Clone) -
 
 /// What the attempts to regrow one core have shown.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Melting {
     pub(super) attempts: f64,
     pub(super) accepted: f64,
@@ -67,6 +69,7 @@ pub(super) struct Melting {
 
 /// Sums over attempts, each weighted by how near it came to even odds.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Balance {
     pub(super) weight: f64,
     /// Of the β at which the two phases would have been equally likely.

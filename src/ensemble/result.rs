@@ -3,19 +3,20 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use rayon::prelude::*;
-
 use super::estimate::{Distribution, Estimate, Peak};
 use super::evidence::{Averages, Evidence};
 use super::frequency::Frequencies;
 use crate::error::{Error, Result};
+use crate::graph::Graph;
 use crate::job::{Deadline, Monitor};
+use crate::modularity::ModularityMatrix;
 use crate::partition::ScoredPartition;
+use crate::team::Team;
 
 /// The thermodynamics of a network's partitions, from [`Sampler`](super::Sampler).
 ///
 /// With the feature `serde`, the public fields are serialized. The histograms and the kept
-/// partitions, which the methods need, are not.
+/// partitions, which the methods need, are not: a `SavedRun` has those too.
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -34,6 +35,10 @@ pub struct Ensemble {
     pub converged: bool,
     /// How the run went.
     pub diagnostics: Diagnostics,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) graph: Graph,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) matrix: ModularityMatrix,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) evidence: Arc<Evidence>,
 }
@@ -80,6 +85,11 @@ pub enum Stop {
 }
 
 impl Ensemble {
+    /// The graph that was sampled.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
     /// The lowest temperature that the run covers. It covers all higher ones.
     pub fn lowest_temperature(&self) -> f64 {
         1.0 / self.evidence.coldest
@@ -114,20 +124,30 @@ impl Ensemble {
     }
 
     /// Fills in λ₂ at the reported temperatures, or at as many as there is time for.
-    pub(super) fn add_lambda2(&mut self, monitor: &Monitor, deadline: Deadline) {
-        let Some(store) = &self.evidence.store else { return };
-        let (curves, count) = (&self.evidence.curves, self.temperatures.len() as f64);
-        let started = AtomicU32::new(0);
-        self.temperatures.par_iter_mut().with_max_len(1).for_each(|averages| {
-            let done = f64::from(started.fetch_add(1, Ordering::Relaxed)) / count;
+    pub(super) fn add_lambda2(
+        &mut self,
+        (monitor, team): (&Monitor, &Team),
+        deadline: Deadline,
+    ) -> Result<()> {
+        let Some(store) = &self.evidence.store else { return Ok(()) };
+        let (all, started) = (&mut self.temperatures, AtomicU32::new(0));
+        let measure = |index: usize| {
+            let done = f64::from(started.fetch_add(1, Ordering::Relaxed)) / all.len() as f64;
             let proceed = || monitor.proceed("measuring λ₂", done) && !deadline.has_passed();
-            averages.lambda2 =
-                store.draw(curves, 1.0 / averages.temperature).lambda2_while(&proceed);
+            let drawn = store.draw(&self.evidence.curves, 1.0 / all[index].temperature);
+            Ok(drawn.lambda2_while(&proceed))
+        };
+        // A run against the clock need not end on the same samples when it is resumed.
+        let name = format!("λ₂ {}", all.iter().map(|at| at.entropy.value).sum::<f64>());
+        let measured = team.share(&name, 0..all.len(), measure)?;
+        for (averages, lambda2) in all.iter_mut().zip(measured) {
+            averages.lambda2 = lambda2;
             // Ladders that rest in different optima show the λ₂ of those, not of the ensemble.
             if let Some(lambda2) = averages.lambda2.as_mut().filter(|_| !averages.converged) {
                 lambda2.error = lambda2.error.max(lambda2.value.min(1.0 - lambda2.value) / 2.0);
             }
-        });
+        }
+        Ok(())
     }
 
     fn beta(&self, temperature: f64) -> Result<f64> {

@@ -9,6 +9,7 @@ use super::record::{Log, blocks_per_ladder, moments, pool};
 /// Snapshots that are fewer sweeps apart than this would add more cost than knowledge.
 const SNAPSHOT_INTERVAL: usize = 4;
 
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Round {
     pub(super) plan: Plan,
     /// The sweeps of the next block.
@@ -84,12 +85,8 @@ impl Round {
         if left < self.block_length + self.block_length / 2 { left } else { self.block_length }
     }
 
-    /// Makes room for the partitions of so many sweeps. Returns after which of them to keep some.
-    pub(super) fn thin_snapshots(
-        &mut self,
-        ladders: &mut [Ladder],
-        sweeps: usize,
-    ) -> impl Fn(usize) -> bool + Sync + use<> {
+    /// Makes room for the partitions of a block of so many sweeps.
+    pub(super) fn thin_snapshots(&mut self, ladders: &mut [Ladder], sweeps: usize) {
         let (start, now) = (self.dropped, self.dropped + self.sweeps());
         while (now + sweeps).div_ceil(self.stride) - start.div_ceil(self.stride)
             > self.most_moments.max(2)
@@ -100,8 +97,12 @@ impl Round {
                 .for_each(|ladder| ladder.snapshots.retain(|at| (first + at) % 2 == 0));
             self.stride *= 2;
         }
-        let (stride, keeps) = (self.stride, self.most_moments > 0);
-        move |sweep| keeps && (now + sweep).is_multiple_of(stride)
+    }
+
+    /// After which sweeps of the next block partitions are kept.
+    pub(super) fn keeps(&self) -> impl Fn(usize) -> bool + Sync {
+        let now = self.dropped + self.sweeps();
+        move |sweep| self.most_moments > 0 && (now + sweep).is_multiple_of(self.stride)
     }
 
     /// Notes that each ladder has logged a further block.

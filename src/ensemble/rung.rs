@@ -6,6 +6,7 @@
 /// cools when Q is low and heats when it is high. It holds a replica half way through a sharp
 /// transition, where no fixed temperature can.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Rung {
     pub(crate) beta: f64,
     pub(crate) stiffness: f64,

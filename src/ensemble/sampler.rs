@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::graph::Graph;
 use crate::job::{Job, job_setters};
 use crate::modularity::{GeneralizedModularity, ModularityMatrix};
+use crate::team::{Portable, Team, Venue};
 
 /// Samples all partitions of a graph with weight exp(Q/T), by parallel tempering.
 ///
@@ -34,13 +35,14 @@ pub struct Sampler<'a> {
     pub(crate) variant: Box<dyn GeneralizedModularity + 'a>,
     settings: Settings,
     pub(crate) job: Job<'a>,
+    pub(crate) venue: Venue,
 }
 
 impl<'a> Sampler<'a> {
     /// A sampler for `graph` or `&graph`, and any variant of modularity.
     pub fn new(graph: impl Into<Graph>, variant: impl GeneralizedModularity + 'a) -> Self {
-        let settings = Settings::default();
-        Self { graph: graph.into(), variant: Box::new(variant), settings, job: Job::default() }
+        let (settings, job, venue) = Default::default();
+        Self { graph: graph.into(), variant: Box::new(variant), settings, job, venue }
     }
 
     /// Reports exactly these temperatures, in this order: up to 10,000 of them. The sampler still
@@ -104,15 +106,57 @@ impl<'a> Sampler<'a> {
         self
     }
 
+    /// Keeps the run's progress in a file, and resumes from that file if it exists. The result is
+    /// that of an unbroken run, on any number of threads or ranks.
+    ///
+    /// The file is replaced atomically every so often, and when the progress callback cancels the
+    /// run. It stays when the run ends. One of another graph, seed or settings is an error.
+    #[cfg(feature = "serde")]
+    pub fn checkpoint(mut self, file: impl Into<crate::Checkpoint>) -> Self {
+        self.venue.checkpoint = Some(file.into());
+        self
+    }
+
+    /// Shares the work among processes, which must all make the same call. Each gets the result
+    /// that one would get alone. No more of them can sweep than there are [ladders](Self::ladders).
+    #[cfg(feature = "serde")]
+    pub fn ranks(mut self, ranks: &crate::Ranks) -> Self {
+        self.venue.ranks = Some(ranks.clone());
+        self
+    }
+
     job_setters!();
 
     /// Runs the sampler.
     ///
     /// # Errors
     /// Before any sampling, if a setting is out of range or [the matrix](ModularityMatrix::new)
-    /// cannot be built. Later only if the run is cancelled before its first measurement.
+    /// cannot be built. Later if the run is cancelled before its first measurement, a checkpoint
+    /// cannot be read or written, or another rank fails.
     pub fn run(&self) -> Result<Ensemble> {
-        self.job.run(|| self.sample(Goal::Curves).map(|(_, ensemble)| ensemble))
+        let sample =
+            |team: &Team| self.sample_on(&self.graph, (Goal::Curves, None), (&self.job, team));
+        self.venue.together(|| {
+            self.check()?;
+            self.job.run(|| self.host(&[], (), sample))
+        })
+    }
+
+    /// Does some `work` with this sampler's ranks and checkpoint. Its result may depend on further
+    /// `graphs` and on `more` settings.
+    pub(crate) fn host<T>(
+        &self,
+        graphs: &[Graph],
+        more: impl Portable,
+        work: impl FnOnce(&Team) -> Result<T>,
+    ) -> Result<T> {
+        let mut settings = self.settings.clone();
+        // A resumed run may have more or less time.
+        if let Limit::Time(time) = &mut settings.limit {
+            *time = Duration::ZERO;
+        }
+        let network = (&self.graph, &*self.variant, graphs);
+        self.venue.host(network, (self.job.seed, settings, more), &self.job.monitor, work)
     }
 
     /// Refuses settings that are out of range.
@@ -128,17 +172,16 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// Runs on the current threads, and also returns the matrix.
-    pub(crate) fn sample(&self, goal: Goal) -> Result<(ModularityMatrix, Ensemble)> {
-        let start = Instant::now();
-        self.check()?;
-        let matrix = ModularityMatrix::new(&self.graph, &*self.variant)?;
-        let ensemble = super::goal::run(
-            &matrix,
-            (&self.settings, goal),
-            (self.job.seed, &self.job.monitor),
-            start,
-        )?;
-        Ok((matrix, ensemble))
+    /// Runs on the current threads, with any `graph`, and a `time` that replaces its own limit.
+    pub(crate) fn sample_on(
+        &self,
+        graph: &Graph,
+        (goal, time): (Goal, Option<Duration>),
+        workers: (&Job, &Team),
+    ) -> Result<Ensemble> {
+        let (start, limit) = (Instant::now(), time.map_or(self.settings.limit, Limit::Time));
+        let matrix = ModularityMatrix::new(graph, &*self.variant)?;
+        let settings = Settings { limit, ..self.settings.clone() };
+        super::goal::run((graph, &matrix), (&settings, goal), workers, start)
     }
 }

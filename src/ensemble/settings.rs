@@ -17,6 +17,7 @@ const SAMPLES: usize = 256;
 const MEMORY_ON_DEMAND: usize = 512 << 20;
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Settings {
     pub(super) temperatures: Vec<f64>,
     pub(super) limit: Limit,

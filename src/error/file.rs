@@ -74,6 +74,29 @@ pub enum Cause {
     #[error("the file ends before {0}; it may have been cut short")]
     Truncated(&'static str),
 
+    /// The file is not a saved run, or not a checkpoint, where one was expected.
+    #[error("this file is not a {0} of thermodularity")]
+    Foreign(&'static str),
+
+    /// A saved run or a checkpoint is not as it was written.
+    #[error("the file is damaged: {0}")]
+    Damaged(String),
+
+    /// A later release wrote the file.
+    #[error(
+        "the file has format {version}, but this release reads up to {latest}; use a newer one"
+    )]
+    Newer {
+        /// The file's version of the format.
+        version: u32,
+        /// The latest that this release knows.
+        latest: u32,
+    },
+
+    /// A checkpoint belongs to another run.
+    #[error("this checkpoint was made {0}; choose another name, or delete it to start again")]
+    OtherRun(&'static str),
+
     /// The file has more or less than its header says.
     #[error("there should be {declared} {what}, but there are {found}; is the file complete?")]
     Count {

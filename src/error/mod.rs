@@ -180,6 +180,15 @@ pub enum Error {
     #[error("cannot start the threads: {0}")]
     Threads(String),
 
+    /// Another process of a shared run has failed, or is out of step.
+    #[error("on rank {rank}: {message}")]
+    Rank {
+        /// The number of that process.
+        rank: usize,
+        /// What went wrong there.
+        message: String,
+    },
+
     /// A file cannot be read or written.
     #[error(transparent)]
     File(#[from] FileError),

@@ -24,6 +24,7 @@ pub enum Coupling {
 
 /// The layers of a [`Graph`], each of whose nodes is then the *copy* of some node in some layer.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Layers {
     coupling: Coupling,
     layer_names: Arc<[Box<str>]>,

@@ -4,10 +4,14 @@ use std::ops::Range;
 
 /// Weights between distinct nodes. Each pair is stored from both ends.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Links {
+    #[cfg_attr(feature = "serde", serde(with = "crate::store::words"))]
     offsets: Vec<usize>,
+    #[cfg_attr(feature = "serde", serde(with = "crate::store::words"))]
     neighbours: Vec<u32>,
     /// Empty if every weight is 1, which saves two thirds of the memory.
+    #[cfg_attr(feature = "serde", serde(with = "crate::store::words"))]
     weights: Vec<f64>,
     is_signed: bool,
 }

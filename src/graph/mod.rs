@@ -11,6 +11,8 @@ mod prune;
 mod rows;
 mod sides;
 mod signs;
+#[cfg(feature = "serde")]
+mod stored;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -25,6 +27,8 @@ pub(crate) use edge_list::{Bundle, EdgeList, SortedEdges};
 pub use layers::{Coupling, Layers};
 pub(crate) use links::Links;
 pub use prune::Pruned;
+#[cfg(feature = "serde")]
+pub(crate) use stored::StoredGraph;
 
 /// A graph with weights, loops, isolated nodes and, optionally, node names. It can also have
 /// [directions](Self::from_arcs) or [signs](Self::from_signed_edges), [sides](Self::with_sides) and

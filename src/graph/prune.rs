@@ -57,7 +57,7 @@ impl Graph {
             hosts[leaf] = hosts[parents[leaf].unwrap_or(leaf)];
         }
         let graph = self.subgraph(&kept).expect("the kept nodes exist, and are distinct");
-        Pruned { graph, hosts }
+        Pruned::new(graph, hosts)
     }
 
     /// Whether each node has something besides positive links that decides where it belongs.
@@ -76,6 +76,10 @@ impl Graph {
 }
 
 impl Pruned {
+    pub(crate) fn new(graph: Graph, hosts: Vec<usize>) -> Self {
+        Self { graph, hosts }
+    }
+
     /// The graph without its leaves.
     pub fn graph(&self) -> &Graph {
         &self.graph

@@ -33,6 +33,8 @@ pub use labels::Labels;
 pub use memory::{Choice, Listing};
 pub use network::{Network, Summary};
 pub use reader::{Decimal, LabelOrder, Reader, Repeats};
+#[cfg(feature = "serde")]
+pub(crate) use write::remove_leftovers;
 pub(crate) use write::{Cell, write_csv};
 pub use write::{
     Export, OutputFormat, check_writable, destination, write_atomically, write_edge_list,

@@ -8,6 +8,8 @@ mod null;
 mod pull;
 mod recipe;
 mod restrict;
+#[cfg(feature = "serde")]
+mod stored;
 mod tally;
 mod term;
 mod variants;
@@ -20,6 +22,8 @@ pub use named::{Variant, VariantName};
 pub(crate) use null::NullTerm;
 pub(crate) use pull::Pull;
 pub use recipe::{GeneralizedModularity, Ingredients};
+#[cfg(feature = "serde")]
+pub(crate) use stored::StoredModel;
 pub(crate) use tally::Tally;
 pub use term::Term;
 pub use variants::{AfgModularity, NgModularity, NormalizedModularity, RbModularity, RnModularity};

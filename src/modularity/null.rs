@@ -12,6 +12,7 @@ use crate::linalg::vector::{dot, update};
 
 /// The weights that chance leads one to expect between nodes. It is cheap to clone.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct NullTerm {
     sigma: f64,
     sigmas: Arc<[f64]>,

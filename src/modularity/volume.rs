@@ -26,7 +26,9 @@ pub(crate) struct Total {
 
 /// The volumes of numbered sets.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Volumes {
+    #[cfg_attr(feature = "serde", serde(with = "crate::store::words"))]
     pub(super) first: Vec<f64>,
     /// Empty if the null term has no further terms.
     pub(super) further: Vec<Further>,

@@ -9,7 +9,7 @@ use thermodularity::report::{Figures, Report, Svg};
 
 use crate::Result;
 use crate::files::{Files, all_written};
-use crate::input::{LabelOptions, Loaded, is_standard_input};
+use crate::input::{LabelOptions, Loaded};
 
 #[derive(Args)]
 pub struct FigureFolder {
@@ -53,7 +53,7 @@ pub struct Page {
     name: Option<String>,
 
     #[command(flatten)]
-    folder: FigureFolder,
+    pub folder: FigureFolder,
 }
 
 impl Page {
@@ -75,16 +75,23 @@ impl Page {
             .transpose()
     }
 
-    /// Writes what the user asked for. `source` is the graph's file.
+    pub fn is_wanted(&self) -> bool {
+        self.report.is_some()
+    }
+
+    /// The name that the user has given the network.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// Writes what the user asked for, about a network with this `name`.
     pub fn write(
         &self,
         analysis: &Analysis,
-        source: &Path,
+        name: Option<&str>,
         annotations: Option<&[Option<String>]>,
     ) -> Result<()> {
-        let file = source.file_name().filter(|_| !is_standard_input(source));
-        let name = self.name.clone().or(file.map(|name| name.to_string_lossy().into()));
-        let report = name.as_deref().into_iter().fold(Report::new(analysis), Report::name);
+        let report = name.into_iter().fold(Report::new(analysis), Report::name);
         let report = annotations.into_iter().fold(report, Report::annotations);
         let write_page = |path: &PathBuf| {
             let page = report.html()?;

@@ -116,6 +116,12 @@ impl Input {
         &self.graph
     }
 
+    /// The name of the graph's file, unless it comes from standard input.
+    pub fn file_name(&self) -> Option<String> {
+        let name = self.graph.file_name().filter(|_| !is_standard_input(&self.graph));
+        name.map(|name| name.to_string_lossy().into())
+    }
+
     pub fn load(&self, kind: Kind) -> Result<Loaded> {
         let reader = self.reader().kind(kind);
         let network = match is_standard_input(&self.graph) {
@@ -143,6 +149,12 @@ impl Input {
         reader = if self.no_comments { reader.no_comments() } else { reader };
         reader = if self.unweighted { reader.unweighted() } else { reader };
         if self.drop_loops { reader.drop_loops() } else { reader }
+    }
+}
+
+impl From<&Graph> for Loaded {
+    fn from(graph: &Graph) -> Self {
+        Self { graph: graph.clone(), network: graph.into(), reader: Reader::new() }
     }
 }
 

@@ -4,13 +4,17 @@ mod analyze;
 mod borders;
 mod figures;
 mod files;
+mod findings;
 mod generate;
 mod input;
+mod keep;
 mod levels;
 mod optimize;
 mod options;
 mod output;
 mod progress;
+mod ranks;
+mod report;
 mod sample;
 mod save;
 mod scan;
@@ -24,6 +28,7 @@ mod tested;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use thermodularity::Ranks;
 
 /// Whatever stops a command. Its message is all that the user needs.
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -39,11 +44,13 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Say whether the communities are real, which are solid, and how they nest
-    Analyze(analyze::Analyze),
+    Analyze(Box<analyze::Analyze>),
     /// Find the communities whose borders are real, or test your own, without sampling
     Borders(borders::Borders),
     /// Sample all partitions with weight exp(Q/T), and print Q(T) and C(T)
     Sample(sample::Sample),
+    /// Make the page, tables and figures of a saved run, without sampling again
+    Report(report::Report),
     /// Find the partition with the highest modularity
     Optimize(optimize::Optimize),
     /// Find the best partition at every resolution in a range
@@ -58,18 +65,38 @@ enum Command {
     Generate(generate::Generate),
 }
 
+impl Command {
+    fn run(self, ranks: Option<&Ranks>) -> Result<()> {
+        match self {
+            Self::Analyze(command) => command.run(ranks),
+            Self::Sample(command) => command.run(ranks),
+            _ if !ranks::leads(ranks) => Ok(()),
+            Self::Borders(command) => command.run(),
+            Self::Generate(command) => command.run(),
+            Self::Report(command) => command.run(),
+            Self::Optimize(command) => command.run(),
+            Self::Scan(command) => command.run(),
+            Self::Bisect(command) => command.run(),
+            Self::Ssgb(command) => command.run(),
+            Self::Score(command) => command.run(),
+        }
+    }
+}
+
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
-        Command::Analyze(command) => command.run(),
-        Command::Borders(command) => command.run(),
-        Command::Generate(command) => command.run(),
-        Command::Sample(command) => command.run(),
-        Command::Optimize(command) => command.run(),
-        Command::Scan(command) => command.run(),
-        Command::Bisect(command) => command.run(),
-        Command::Ssgb(command) => command.run(),
-        Command::Score(command) => command.run(),
+    let command = Arguments::parse().command;
+    let ranks = match ranks::join() {
+        Ok(ranks) => ranks,
+        Err(error) => return status(Err(error)),
     };
+    let Some(ranks) = &ranks else { return status(command.run(None)) };
+    if !ranks::leads(Some(ranks)) {
+        output::silence();
+    }
+    status(ranks.together(|| command.run(Some(ranks))))
+}
+
+fn status(outcome: Result<()>) -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Arguments;
 use std::io::{BufWriter, ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use thermodularity::{Graph, Partition, ScoredPartition};
 
@@ -10,6 +11,8 @@ use crate::Result;
 
 const LISTED_COMMUNITIES: usize = 30;
 const LISTED_MEMBERS: usize = 20;
+
+static IS_SILENT: AtomicBool = AtomicBool::new(false);
 
 /// Prints a line of results. A reader that stops early, such as `head`, is no error.
 pub fn print(text: Arguments) -> Result<()> {
@@ -26,7 +29,15 @@ pub fn print_text(text: &str) -> Result<()> {
     }
 }
 
+/// Drops all further notes, which another process gives.
+pub fn silence() {
+    IS_SILENT.store(true, Ordering::Relaxed);
+}
+
 pub fn note(text: Arguments) {
+    if IS_SILENT.load(Ordering::Relaxed) {
+        return;
+    }
     // If standard error is closed, there is nobody left to tell.
     let _ = writeln!(std::io::stderr(), "{}", harmless(&text.to_string()));
 }

@@ -5,15 +5,17 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use thermodularity::ensemble::{Averages, Estimate, Moves, Stop};
 use thermodularity::report::Figures;
-use thermodularity::{Ensemble, Graph, Sampler, json};
+use thermodularity::{Ensemble, Graph, Ranks, Sampler, json};
 
 use crate::figures::FigureFolder;
 use crate::files::all_written;
+use crate::input::Loaded;
+use crate::keep::Keep;
 use crate::options::{Options, duration};
 use crate::output::{self, number};
 use crate::save::Save;
 use crate::session::Session;
-use crate::{Result, progress};
+use crate::{Result, progress, ranks};
 
 #[derive(Args)]
 pub struct Sample {
@@ -40,6 +42,9 @@ pub struct Sample {
 
     #[command(flatten)]
     save: Save,
+
+    #[command(flatten)]
+    keep: Keep,
 }
 
 /// How long to sample.
@@ -71,9 +76,9 @@ enum MoveSet {
 }
 
 impl Sample {
-    pub fn run(&self) -> Result<()> {
+    pub fn run(&self, ranks: Option<&Ranks>) -> Result<()> {
         let files = self.figures.add_to(self.save.files()?, Figures::names_for_ensembles());
-        let mut session = Session::open(&self.options, files)?;
+        let mut session = Session::open(&self.options, self.keep.files(files, ranks))?;
         let watcher = progress::watch()?;
         let moves = match self.moves {
             MoveSet::All => Moves::All,
@@ -81,7 +86,7 @@ impl Sample {
         };
         let spent = session.reading_time();
         let ensemble = session.compute(|graph, variant| {
-            (self.length.apply(Sampler::new(graph, variant), spent)?)
+            (self.length.apply(self.keep.apply(Sampler::new(graph, variant), ranks), spent)?)
                 .temperatures(self.temperatures.iter().copied())
                 .frequencies(!self.no_frequencies)
                 .moves(moves)
@@ -89,16 +94,32 @@ impl Sample {
                 .progress(watcher)
                 .run()
         })?;
+        if !ranks::leads(ranks) {
+            return Ok(());
+        }
         if ensemble.diagnostics.stop == Stop::SetUp {
             output::note(format_args!("note: the set-up alone took longer than --seconds allows"));
         }
         let graph = session.graph();
         all_written([
-            self.save.write(&session.loaded, &ensemble.best.partition, &[]),
-            self.figures.write(|| Figures::of_ensemble(graph, &ensemble)),
+            self.keep.write(&ensemble, &ensemble, self.options.input.file_name().as_deref()),
+            write(&session.loaded, &ensemble, &self.save, &self.figures),
             session.print(|| json::ensemble(graph, &ensemble), || text(graph, &ensemble)),
         ])
     }
+}
+
+/// Writes the best partition and the figures, if the user asked for them.
+pub fn write(
+    loaded: &Loaded,
+    ensemble: &Ensemble,
+    save: &Save,
+    folder: &FigureFolder,
+) -> Result<()> {
+    all_written([
+        save.write(loaded, &ensemble.best.partition, &[]),
+        folder.write(|| Figures::of_ensemble(&loaded.graph, ensemble)),
+    ])
 }
 
 impl Length {
@@ -122,7 +143,7 @@ impl Length {
     }
 }
 
-fn text(graph: &Graph, ensemble: &Ensemble) -> String {
+pub fn text(graph: &Graph, ensemble: &Ensemble) -> String {
     let edges = graph.edge_count() as f64;
     let row = |at: &Averages| {
         vec![

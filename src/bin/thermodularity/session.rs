@@ -59,23 +59,34 @@ impl<'a> Session<'a> {
         fields: impl FnOnce() -> T,
         text: impl FnOnce() -> String,
     ) -> Result<()> {
-        let (graph, read, compute) = (self.graph(), self.read_seconds, self.compute_seconds);
-        let (nodes, edges, weight) = (graph.node_count(), graph.edge_count(), graph.total_weight());
-        if !self.options.json {
-            if self.options.timings {
-                output::note(format_args!("read in {read:.3} s, computed in {compute:.3} s"));
-            }
-            let weight = output::number(weight);
-            let layers = graph.layers().map(|it| format!(" in {} layers", it.layer_names().len()));
-            let layers = layers.unwrap_or_default();
-            let heading = format!("{nodes} nodes{layers}, {edges} edges, total weight {weight}");
-            return output::print(format_args!("{heading}\n\n{}", text().trim_end()));
+        let Options { json, timings, .. } = *self.options;
+        let (read, compute) = (self.read_seconds, self.compute_seconds);
+        if timings && !json {
+            output::note(format_args!("read in {read:.3} s, computed in {compute:.3} s"));
         }
-        let mut object = json::graph(graph);
-        object["nodes"] = graph.names().collect();
-        if self.options.timings {
-            object["timings"] = json!({ "read": read, "compute": compute });
-        }
-        output::print_text(&serde_json::to_string(&json::joined(fields(), object))?)
+        let more = match timings {
+            true => json!({ "timings": { "read": read, "compute": compute } }),
+            false => json!({}),
+        };
+        print(self.graph(), json.then(|| json::joined(fields(), more)), text)
     }
+}
+
+/// Prints the object `fields` with those of the graph, or `text` if there is none.
+pub fn print(
+    graph: &Graph,
+    fields: Option<impl Serialize>,
+    text: impl FnOnce() -> String,
+) -> Result<()> {
+    let Some(fields) = fields else {
+        let (nodes, edges) = (graph.node_count(), graph.edge_count());
+        let weight = output::number(graph.total_weight());
+        let layers = graph.layers().map(|it| format!(" in {} layers", it.layer_names().len()));
+        let layers = layers.unwrap_or_default();
+        let heading = format!("{nodes} nodes{layers}, {edges} edges, total weight {weight}");
+        return output::print(format_args!("{heading}\n\n{}", text().trim_end()));
+    };
+    let mut object = json::graph(graph);
+    object["nodes"] = graph.names().collect();
+    output::print_text(&serde_json::to_string(&json::joined(fields, object))?)
 }

@@ -14,6 +14,7 @@ use crate::ensemble::record::{Block, Log, blocks_per_ladder, moments, pool};
 use crate::ensemble::target::Target;
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Curves {
     fits: Resampled<Fit>,
     /// The β that each rung's replica felt on average.

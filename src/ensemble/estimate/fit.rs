@@ -10,12 +10,14 @@ use crate::ensemble::rung::Rung;
 const WIDEST_OVERLAP: f64 = 4.0;
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Model {
     Reweighted(Density),
     Integrated(CaloricCurve),
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Fit {
     pub(super) model: Model,
     /// For the published algorithm: the β of each rung, with its plain averages.

@@ -15,6 +15,7 @@ const PIECES: usize = 24;
 const JUMP_BULGE: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Knot {
     beta: f64,
     entropy: f64,
@@ -31,6 +32,7 @@ struct Phase {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct CaloricCurve {
     knots: Vec<Knot>,
 }

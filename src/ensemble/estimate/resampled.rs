@@ -38,6 +38,7 @@ pub(crate) struct Reading {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Resampled<T> {
     pub(super) pooled: T,
     pub(super) by_ladder: Vec<T>,

@@ -8,6 +8,7 @@ use crate::ensemble::rung::Rung;
 
 /// The partitions that the samples in one bin stand for.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Level {
     moments: Moments,
     log_size: f64,
@@ -17,6 +18,7 @@ struct Level {
 
 /// The density of states, from which the ensemble follows at any temperature.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Density {
     levels: Vec<Level>,
     top: f64,

@@ -6,6 +6,7 @@ use crate::partition::renumber;
 
 /// One kept partition, with its Q.
 #[derive(Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Snapshot {
     /// Numbered from 0 in order of first appearance.
     pub(super) labels: Labels,
@@ -14,10 +15,11 @@ pub(crate) struct Snapshot {
 }
 
 #[derive(Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Labels {
-    Bytes(Box<[u8]>),
-    Halves(Box<[u16]>),
-    Words(Box<[u32]>),
+    Bytes(#[cfg_attr(feature = "serde", serde(with = "crate::store::words"))] Box<[u8]>),
+    Halves(#[cfg_attr(feature = "serde", serde(with = "crate::store::words"))] Box<[u16]>),
+    Words(#[cfg_attr(feature = "serde", serde(with = "crate::store::words"))] Box<[u32]>),
 }
 
 /// Evaluates `$body` with `$slice` as the labels, whatever their width.
@@ -95,6 +97,7 @@ impl Snapshot {
 
 /// The partitions on all rungs of a ladder at a few moments. A clone shares them.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Snapshots {
     moments: Vec<Arc<[Snapshot]>>,
 }
@@ -103,6 +106,10 @@ impl Snapshots {
     /// Adds a moment, with one partition for each rung.
     pub(crate) fn push(&mut self, moment: Vec<Snapshot>) {
         self.moments.push(moment.into());
+    }
+
+    pub(crate) fn append(&mut self, later: Self) {
+        self.moments.extend(later.moments);
     }
 
     pub(crate) fn moments(&self) -> usize {

@@ -39,6 +39,11 @@ impl Store {
         }
     }
 
+    #[cfg(feature = "serde")]
+    pub(crate) fn snapshots(&self) -> Vec<Snapshots> {
+        self.ladders.iter().map(|kept| kept.snapshots.clone()).collect()
+    }
+
     /// Systematic resampling: each ladder's weights are laid end to end, and read at even steps.
     pub(crate) fn draw(&self, curves: &Curves, beta: f64) -> Frequencies<'_> {
         let mut draws = Vec::new();

@@ -15,13 +15,16 @@ const RESCORING_INTERVAL: usize = 128;
 /// Far below the best Q, rounding may be this share of the distance to it.
 const RELATIVE_DRIFT: f64 = 1e-5;
 
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Crew {
     pub(super) pack: Pack,
+    #[cfg_attr(feature = "serde", serde(skip))]
     regrower: Regrower,
     random: Random,
     /// The regrowths to attempt in the next sweep, each with its lane.
     pub(super) orders: Vec<(usize, usize)>,
     /// What came of those of the last sweep.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) attempts: Vec<(usize, Option<Attempt>)>,
     /// If the last sweep had a pass over the blocks: how many groups moved.
     pub(super) groups_moved: Option<u32>,
@@ -33,10 +36,9 @@ impl Crew {
         for lane in 0..LANES {
             pack.set_slots(lane, target.inert.likeliest_slots(pack.community_count(lane)));
         }
-        let regrower = Regrower::new(target.matrix.node_count());
         Self {
             pack,
-            regrower,
+            regrower: Regrower::default(),
             random,
             orders: Vec::new(),
             attempts: Vec::new(),

@@ -7,6 +7,7 @@ use crate::random::Random;
 
 /// The end of the ladder that a replica touched last, once it has been to the hot one.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Trip {
     NotStarted,
     Cooling,
@@ -14,6 +15,7 @@ enum Trip {
 }
 
 #[derive(Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Order {
     /// The replica on each rung.
     pub(crate) replicas: Vec<usize>,

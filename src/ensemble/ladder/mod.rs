@@ -2,20 +2,22 @@
 
 mod crew;
 mod exchange;
+mod stretch;
 
 use rand::{Rng as _, RngExt};
 use rayon::prelude::*;
 
 use super::frequency::Snapshots;
-use super::histogram::{Bin, Histogram};
+use super::histogram::Bin;
 use super::lanes::{LANES, Pack, sweep_work};
 use super::plan::Plan;
-use super::record::{Block, Log};
+use super::record::Log;
 use super::target::Target;
 use crate::partition::Partition;
 use crate::random::{Random, stream};
 use crew::{Crew, turn};
 pub(super) use exchange::Order;
+use stretch::Stretch;
 
 /// Sweeps between looks at whether the best Q belongs to one partition only.
 const INSPECTION_INTERVAL: usize = 8;
@@ -24,6 +26,8 @@ const PARALLEL_WORK: f64 = 6e4;
 /// Half of the attempts to regrow a core are within this much in ln β of where it melts.
 const REGROWTH_SPREAD: f64 = 0.03;
 
+/// Every rank has every ladder's log and snapshots, but only its owner has its replicas.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Ladder {
     /// Replica r is in lane r % [`LANES`] of pack r / [`LANES`].
     crews: Vec<Crew>,
@@ -36,16 +40,15 @@ pub(super) struct Ladder {
     pub(super) random: Random,
     pub(super) log: Log,
     pub(super) snapshots: Snapshots,
-    /// A partition above the target's best, with its running score.
-    pub(super) discovery: Option<(f64, Partition)>,
+    stretch: Stretch,
 }
 
 impl Ladder {
-    /// A ladder whose replicas all start from one partition.
+    /// A ladder whose replicas all start from one partition, unless another rank has them.
     pub(super) fn new(
         target: &Target,
         plan: &Plan,
-        start: &Partition,
+        start: Option<&Partition>,
         is_hot: bool,
         random: Random,
     ) -> Self {
@@ -58,13 +61,26 @@ impl Ladder {
             random,
             log: Log::default(),
             snapshots: Snapshots::default(),
-            discovery: None,
+            stretch: Stretch::default(),
         };
-        ladder.populate(target, plan, |node, _| start.labels()[node] as u32);
+        ladder.reset(plan);
+        if let Some(start) = start {
+            ladder.populate(target, plan, |node, _| start.labels()[node] as u32);
+        }
         ladder
     }
 
-    /// Moves to a new plan. Each of its rungs gets a copy of the replica on the old rung that
+    /// Whether this rank has its replicas.
+    pub(super) fn is_here(&self) -> bool {
+        !self.crews.is_empty()
+    }
+
+    /// Leaves its replicas to another rank.
+    pub(super) fn give_up(&mut self) {
+        (self.crews, self.stretch) = Default::default();
+    }
+
+    /// Moves its replicas to a new plan. Each rung gets a copy of the one on the old rung that
     /// `sources` names.
     pub(super) fn adopt(&mut self, target: &Target, plan: &Plan, sources: &[usize]) {
         let sources: Vec<usize> = sources.iter().map(|&rung| self.order.replicas[rung]).collect();
@@ -90,43 +106,16 @@ impl Ladder {
         self.order = Order::new(rungs);
         self.by_beta = (0..rungs).collect();
         self.by_beta.sort_by(|&a, &b| plan.rungs[a].beta.total_cmp(&plan.rungs[b].beta));
+    }
+
+    /// Forgets what it has measured, to start on this plan.
+    pub(super) fn reset(&mut self, plan: &Plan) {
         self.log = Log {
-            exchanges: vec![[0; 2]; rungs - 1],
+            exchanges: vec![[0; 2]; plan.rungs.len() - 1],
             meltings: vec![Default::default(); plan.regrowths.len()],
             ..Log::default()
         };
         self.snapshots = Snapshots::default();
-    }
-
-    /// Makes `sweeps` sweeps and returns what they measured, unless `proceed` says to stop before
-    /// the one whose number it is given. Partitions are kept after those that `keeps` accepts.
-    pub(super) fn advance(
-        &mut self,
-        target: &Target,
-        plan: &Plan,
-        sweeps: usize,
-        keeps: impl Fn(usize) -> bool,
-        proceed: impl Fn(usize) -> bool,
-    ) -> Option<Block> {
-        let mut block = vec![Histogram::default(); plan.rungs.len()];
-        let mut spans = vec![f64::MAX..f64::MIN; plan.rungs.len()];
-        for sweep in 0..sweeps {
-            if !proceed(sweep) {
-                return None;
-            }
-            self.sweep(target, plan);
-            self.record(target, plan, &mut block);
-            let scores = self.crews.iter().flat_map(|crew| crew.pack.scores);
-            for (span, score) in spans.iter_mut().zip(scores) {
-                *span = span.start.min(score)..span.end.max(score);
-            }
-            if keeps(sweep) {
-                self.take_snapshots(target, plan);
-            }
-        }
-        self.log.spans.extend(spans);
-        self.log.coldest = Some(self.partition(plan.rungs.len() - 1));
-        Some(block)
     }
 
     fn sweep(&mut self, target: &Target, plan: &Plan) {
@@ -171,18 +160,18 @@ impl Ladder {
         }
     }
 
-    fn record(&mut self, target: &Target, plan: &Plan, block: &mut Block) {
+    fn record(&mut self, target: &Target, plan: &Plan) {
         let resolution = plan.resolution();
-        for (rung, histogram) in block.iter_mut().enumerate() {
+        for rung in 0..plan.rungs.len() {
             let (pack, lane) = self.locate(rung);
             let (score, count) = (plan.settled(pack.scores[lane]), pack.community_count(lane));
             let communities =
                 f64::from(count) + target.inert.own_communities(count, pack.slots(lane));
             let sample = Bin::sample(score, communities, target.places.len());
-            histogram.add(sample, [plan.rungs[rung].centre, plan.bin_widths[rung], plan.top]);
-            let record = self.discovery.as_ref().map_or(target.best.modularity, |found| found.0);
-            if score > record + resolution {
-                self.discovery = Some((score, self.partition(rung)));
+            let Stretch { block, discovery, .. } = &mut self.stretch;
+            block[rung].add(sample, [plan.rungs[rung].centre, plan.bin_widths[rung], plan.top]);
+            if score > discovery.as_ref().map_or(target.best.modularity, |it| it.0) + resolution {
+                self.stretch.discovery = Some((score, self.partition(rung)));
             }
         }
         if self.sweeps.is_multiple_of(INSPECTION_INTERVAL) {
@@ -199,7 +188,7 @@ impl Ladder {
         let taken = self.crews.iter_mut().flat_map(|crew| crew.snapshots(target, plan));
         let mut all: Vec<_> = taken.map(Some).collect();
         let by_rung = self.order.replicas.iter().filter_map(|&replica| all[replica].take());
-        self.snapshots.push(by_rung.collect());
+        self.stretch.snapshots.push(by_rung.collect());
     }
 
     pub(super) fn score(&self, rung: usize) -> f64 {

@@ -12,16 +12,21 @@ use crate::random::Random;
 /// [`LANES`] partitions of one graph, stored node by node, so that one read of a neighbour
 /// serves them all.
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Pack {
     /// By node.
+    #[cfg_attr(feature = "serde", serde(with = "crate::store::words"))]
     pub(super) labels: Vec<Lanes<u32>>,
     /// By label. The tables grow as needed, so that each lane has a vacant label.
+    #[cfg_attr(feature = "serde", serde(with = "crate::store::words"))]
     pub(super) volumes: Table,
     /// The same for the further squares of the null term.
     pub(super) ledger: Ledger,
     /// All labels, with the `counts` that are in use first.
+    #[cfg_attr(feature = "serde", serde(with = "crate::store::words"))]
     pub(super) order: Table,
     /// The inverse of `order`.
+    #[cfg_attr(feature = "serde", serde(with = "crate::store::words"))]
     pub(super) positions: Table,
     pub(super) counts: Lanes<u32>,
     /// If not 0, the communities and vacant labels that a node chooses among. Otherwise it has one
@@ -30,6 +35,7 @@ pub(crate) struct Pack {
     pub(super) random: LaneRandom,
     /// For the choices that all lanes share.
     pub(super) shared_random: Random,
+    #[cfg_attr(feature = "serde", serde(skip, default = "Level::new"))]
     pub(super) level: Level,
     /// Running sums of the gains, which [`rescore`](Self::rescore) replaces with exact ones.
     pub(crate) scores: [f64; LANES],

@@ -20,6 +20,10 @@ impl Pack {
 }
 
 impl Replica<'_> {
+    pub(crate) fn node_count(&self) -> usize {
+        self.couplings.node_count()
+    }
+
     pub(crate) fn rung(&self) -> Rung {
         self.pack.rungs[self.lane]
     }

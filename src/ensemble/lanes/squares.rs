@@ -67,6 +67,7 @@ impl Squares {
 
 /// A pack's tables of volumes. Each that it has is up to date.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Ledger {
     pages: Vec<Page>,
     /// By square: its page, if it has one.
@@ -77,9 +78,11 @@ pub(super) struct Ledger {
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Page {
     square: u32,
     last_use: u64,
+    #[cfg_attr(feature = "serde", serde(with = "crate::store::words"))]
     volumes: Table,
 }
 

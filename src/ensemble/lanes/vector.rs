@@ -19,6 +19,7 @@ pub(super) const WIDTH: usize = 16;
 /// One number for each lane, on cache lines of its own.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Lanes<T>(pub(super) [T; LANES]);
 
 impl<T> Index<usize> for Lanes<T> {
@@ -34,6 +35,19 @@ impl<T> IndexMut<usize> for Lanes<T> {
     #[inline(always)]
     fn index_mut(&mut self, lane: usize) -> &mut T {
         &mut self.0[lane]
+    }
+}
+
+#[cfg(feature = "serde")]
+impl crate::store::words::Word for Lanes<u32> {
+    const SIZE: usize = size_of::<[u32; LANES]>();
+
+    fn write(&self, bytes: &mut [u8]) {
+        self.0.write(bytes);
+    }
+
+    fn read(bytes: &[u8]) -> Self {
+        Self(<[u32; LANES]>::read(bytes))
     }
 }
 
@@ -89,6 +103,7 @@ pub(super) fn exp<S: Simd>(x: f32x16<S>) -> f32x16<S> {
 
 /// A xoshiro128++ generator for each lane.
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct LaneRandom([Lanes<u32>; 4]);
 
 impl LaneRandom {

@@ -25,6 +25,7 @@ enum Place {
 }
 
 /// The scratch memory of regrowth.
+#[derive(Default)]
 pub(crate) struct Regrower {
     is_lifted: Vec<bool>,
     tally: Tally,
@@ -37,18 +38,11 @@ pub(crate) struct Regrower {
 }
 
 impl Regrower {
-    pub(crate) fn new(nodes: usize) -> Self {
-        Self {
-            is_lifted: vec![false; nodes],
-            tally: Tally::new(nodes),
-            homes: Vec::new(),
-            large: Vec::new(),
-            usual_volume: 0.0,
-            options: Vec::new(),
-        }
-    }
-
     pub(super) fn lift(&mut self, replica: &mut Replica, core: &Core) {
+        if self.is_lifted.is_empty() {
+            self.is_lifted = vec![false; replica.node_count()];
+            self.tally = Tally::new(replica.node_count());
+        }
         for &node in &core.nodes {
             replica.leave(node);
             self.is_lifted[node as usize] = true;

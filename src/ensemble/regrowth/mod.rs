@@ -16,6 +16,7 @@ pub(super) use growth::Regrower;
 
 /// Nodes that melt together, with what is expected of them. Any values give an exact move.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Core {
     /// In the order of placing, from the surest members to the fringe.
     pub(super) nodes: Vec<u32>,

@@ -1,6 +1,6 @@
 //! How long a run may take.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::care::Care;
 
@@ -12,6 +12,7 @@ const REFERENCE_SWEEP: f64 = 2e4;
 const USUAL_PACKS: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Limit {
     /// The stopping rule, within the default budget of work.
     #[default]
@@ -20,9 +21,11 @@ pub(crate) enum Limit {
     Time(Duration),
 }
 
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Budget {
-    limit: Limit,
-    start: Instant,
+    pub(crate) limit: Limit,
+    /// The time that the run has taken, as all ranks last agreed.
+    pub(crate) elapsed: Duration,
     default_work: f64,
     pub(crate) sweeps: usize,
     work: f64,
@@ -31,16 +34,17 @@ pub(crate) struct Budget {
 
 impl Budget {
     /// `sweep_work` is that of one pack, and `effort` multiplies the default budget.
-    pub(crate) fn new(
-        limit: Limit,
-        start: Instant,
-        sweep_work: f64,
-        care: Care,
-        effort: f64,
-    ) -> Self {
+    pub(crate) fn new(limit: Limit, sweep_work: f64, care: Care, effort: f64) -> Self {
         let usual = care.budget * DEFAULT_WORK * (sweep_work / REFERENCE_SWEEP).sqrt();
         let default_work = effort * usual.max(care.least_sweeps * USUAL_PACKS * sweep_work);
-        Self { limit, start, default_work, sweeps: 0, work: 0.0, seconds_per_work: 1e-9 }
+        Self {
+            limit,
+            elapsed: Duration::ZERO,
+            default_work,
+            sweeps: 0,
+            work: 0.0,
+            seconds_per_work: 1e-9,
+        }
     }
 
     /// About all the work that it allows, if a sweep of all ladders is this much.
@@ -63,7 +67,7 @@ impl Budget {
             Limit::Convergence => ((self.default_work - self.work) / sweep_work) as usize,
             Limit::Sweeps(sweeps) => sweeps.saturating_sub(self.sweeps),
             Limit::Time(time) => {
-                let left = time.saturating_sub(self.start.elapsed()).as_secs_f64();
+                let left = time.saturating_sub(self.elapsed).as_secs_f64();
                 (left / self.seconds_per_work / sweep_work) as usize
             }
         }
@@ -80,7 +84,10 @@ impl Budget {
         match self.limit {
             Limit::Convergence => (self.work + further * sweep_work) / self.default_work,
             Limit::Sweeps(sweeps) => (self.sweeps as f64 + further) / sweeps as f64,
-            Limit::Time(time) => self.start.elapsed().div_duration_f64(time),
+            Limit::Time(time) => {
+                let further = further * sweep_work * self.seconds_per_work;
+                (self.elapsed.as_secs_f64() + further) / time.as_secs_f64()
+            }
         }
     }
 }

@@ -4,6 +4,7 @@
 const TRUSTED_SHARE: f64 = 1.0 / 30.0;
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Care {
     /// A bound on rungs × nodes, unless that leaves less than one pack.
     pub(super) most_sites: usize,

@@ -20,6 +20,7 @@ const LEAST_MEMBERSHIP: f64 = 0.05;
 const BELIEF_PASSES: usize = 8;
 
 /// A shell with what surrounds it when it melts.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Site {
     nodes: Vec<u32>,
     /// Its neighbours that are still frozen then.

@@ -12,6 +12,7 @@ const UNFROZEN: f64 = 0.05;
 const FIRM: f64 = 6.0;
 
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Gaps {
     /// What Q loses when a typical node leaves its community.
     pub(super) binding: f64,

@@ -20,6 +20,7 @@ const FAIR_TRIAL: f64 = 100.0;
 
 /// Whether regrowth takes a core from one phase to the other.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Bridge {
     Untried,
     Holds,
@@ -28,6 +29,7 @@ enum Bridge {
 
 /// What is known of one core from all rounds so far.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Record {
     /// Where it is thought to melt, and the Q between its two phases.
     pub(super) beta: f64,

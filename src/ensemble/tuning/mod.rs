@@ -47,6 +47,7 @@ const ANNEALED: usize = 30;
 const MISFIT: f64 = 1.6;
 
 /// What tuning remembers from round to round.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Tuner {
     /// The β of the temperatures that the user has named.
     named: Vec<f64>,
@@ -164,12 +165,13 @@ impl Tuner {
             shortcuts::lift_stragglers(ladders, target, old, &self.optima);
         }
         let spreads = spreads(target, &revision.points);
-        ladders.par_iter_mut().with_max_len(1).for_each(|ladder| {
+        ladders.par_iter_mut().with_max_len(1).filter(|it| it.is_here()).for_each(|ladder| {
             if target.strategy.takes_shortcuts {
                 shortcuts::seed_communities(ladder, target, sweeps);
             }
             ladder.adopt(target, &plan, &shortcuts::sources(ladder, old, &plan, &spreads));
         });
+        ladders.iter_mut().for_each(|ladder| ladder.reset(&plan));
         plan
     }
 

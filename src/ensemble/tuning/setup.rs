@@ -7,11 +7,13 @@ use super::cores::{Site, sites};
 use super::nesting::{narrow_sets, nested_sets};
 use crate::ensemble::lanes::Blocks;
 use crate::ensemble::target::Target;
+use crate::error::{Error, Result};
 use crate::job::Monitor;
 use crate::modularity::ModularityMatrix;
 use crate::optimize::{Effort, maximise};
 use crate::partition::{Partition, ScoredPartition};
 use crate::random::{derive_seed, stream};
+use crate::team::Team;
 
 /// The keys of the set-up's random streams start here, apart from those of the ladders.
 const STREAMS: u64 = 1 << 32;
@@ -65,7 +67,8 @@ impl<'a, 'm> Setup<'a, 'm> {
         &self,
         matrix: &ModularityMatrix,
         count: usize,
-    ) -> (Vec<ScoredPartition>, f64) {
+        team: &Team,
+    ) -> Result<(Vec<ScoredPartition>, f64)> {
         let most = (self.size / SIZE_PER_ROUND).min(MOST_ROUNDS);
         let rounds = ((self.affordable / count as f64) as usize).min(most);
         let effort = match rounds {
@@ -76,12 +79,13 @@ impl<'a, 'm> Setup<'a, 'm> {
         // One is at least as good as what `Optimizer` finds with the same seed.
         let optimum = |index: usize| {
             let seed = if index == 0 { self.seed } else { derive_seed(self.seed, index as u64) };
-            maximise(matrix, effort, None, seed, self.monitor)
+            let best = maximise(matrix, effort, None, seed, self.monitor);
+            Ok((!self.monitor.is_cancelled()).then_some(best))
         };
-        let mut optima: Vec<ScoredPartition> =
-            (0..count).into_par_iter().with_max_len(1).map(optimum).collect();
+        let optima: Option<_> = team.share("optimum", 0..count, optimum)?.into_iter().collect();
+        let mut optima: Vec<ScoredPartition> = optima.ok_or(Error::Cancelled)?;
         optima.sort_by(|a, b| b.modularity.total_cmp(&a.modularity));
-        (optima, (count * rounds * self.size) as f64 * ROUND_WORK)
+        Ok((optima, (count * rounds * self.size) as f64 * ROUND_WORK))
     }
 
     /// A partition that is as good as uniformly random. From singletons, a large graph would take

@@ -47,7 +47,8 @@ pub(super) fn lift_stragglers(
 ) {
     let measure = |ladder: &Ladder| moments(ladder.log.blocks.last());
     let measured: Vec<Vec<Moments>> = ladders.iter().map(measure).collect();
-    ladders.par_iter_mut().zip(&measured).zip(optima).for_each(|((ladder, own), optimum)| {
+    let all = ladders.par_iter_mut().zip(&measured).zip(optima);
+    all.filter(|((ladder, _), _)| ladder.is_here()).for_each(|((ladder, own), optimum)| {
         for (rung, own) in own.iter().enumerate() {
             let lead = measured.iter().fold(f64::MIN, |lead, other| other[rung].mean.max(lead));
             let lag = lead.min(optimum.modularity) - own.mean;

@@ -59,6 +59,25 @@ pub fn write_atomically(
     outcome.map_err(|error| FileError::from(error).in_file(path.display()))
 }
 
+/// Removes the temporary files that writes to this path left behind when they were killed.
+#[cfg(feature = "serde")]
+pub(crate) fn remove_leftovers(path: &Path) {
+    let Ok(Some(target)) = resolve(path) else { return };
+    let (prefix, files) = (prefix(&target), target.parent().and_then(|it| it.read_dir().ok()));
+    for file in files.into_iter().flatten().flatten() {
+        if file.file_name().to_string_lossy().starts_with(&prefix) {
+            _ = fs::remove_file(file.path());
+        }
+    }
+}
+
+/// How the names of a file's temporary files start. Its own name might make them too long.
+fn prefix(target: &Path) -> String {
+    let mut crc = flate2::Crc::new();
+    crc.update(target.file_name().unwrap_or_default().as_encoded_bytes());
+    format!(".thermodularity-{:08x}-", crc.sum())
+}
+
 fn resolve(path: &Path) -> io::Result<Option<PathBuf>> {
     match fs::metadata(path) {
         Ok(existing) if existing.is_dir() => return Err(ErrorKind::IsADirectory.into()),
@@ -96,7 +115,7 @@ fn stage(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
     let folder = target.parent().unwrap_or(&target);
     // Unlike the default, which is private, this gives the permissions of any new file.
     let create = |path: &Path| File::create_new(path);
-    let temporary = tempfile::Builder::new().make_in(folder, create)?;
+    let temporary = tempfile::Builder::new().prefix(&prefix(&target)).make_in(folder, create)?;
     if let Some(permissions) = permissions {
         temporary.as_file().set_permissions(permissions)?;
     }

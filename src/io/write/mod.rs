@@ -7,6 +7,8 @@ mod export;
 mod graphml;
 mod spreadsheet;
 
+#[cfg(feature = "serde")]
+pub(crate) use atomic::remove_leftovers;
 pub use atomic::{check_writable, destination, write_atomically};
 pub use edge_list::write_edge_list;
 pub use export::{Export, OutputFormat};
