@@ -44,7 +44,7 @@ pub struct Page {
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
 
-    /// Match the report's communities with labels: a file with a node and a label on each line, or a node attribute
+    /// Labels for the report: a file with a node and a label on each line, or a node attribute
     #[arg(long, value_name = "FILE", requires = "report")]
     annotations: Option<PathBuf>,
 

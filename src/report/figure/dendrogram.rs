@@ -115,7 +115,9 @@ fn draw(tips: &[Markup], joins: &[Join]) -> Svg {
         }
         path d=(lines) fill="none" stroke=(INK) stroke-width="1.3" {}
         path d=(loose) fill="none" stroke=(MUTED) stroke-dasharray="1 3" {}
-        @for (tip, [_, y]) in tips.iter().zip(&ends) { g transform={ "translate(0 " (y) ")" } { (tip) } }
+        @for (tip, [_, y]) in tips.iter().zip(&ends) {
+            g transform={ "translate(0 " (y) ")" } { (tip) }
+        }
     };
     Svg { width: WIDTH, height: bottom + 8.0, body }
 }

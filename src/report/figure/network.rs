@@ -108,7 +108,9 @@ impl<'a> Drawing<'a> {
                 @for (node, &spot) in self.spots.iter().enumerate() {
                     @let is_square = graph.sides().is_some_and(|sides| sides[node]);
                     @let other = view.shared_with(node).map(|group| view.colours[group]);
-                    g data-node=(node) { (mark(spot, is_square, view.colours[view.group_of(node)], other)) }
+                    g data-node=(node) {
+                        (mark(spot, is_square, view.colours[view.group_of(node)], other))
+                    }
                 }
             }
             (names(subject, view, &self.spots, [picture.width, picture.height]))
@@ -178,7 +180,11 @@ fn mark(spot: Spot, is_square: bool, colour: Colour, other: Option<Colour>) -> M
         }
         @if let Some(other) = other {
             @let r = rounded(if is_square { half } else { radius } - outline / 2.0);
-            @let side = if is_square { format!("h{r}v{}h-{r}", 2.0 * r) } else { format!("a{r} {r} 0 0 1 0 {}", 2.0 * r) };
+            @let side = if is_square {
+                format!("h{r}v{}h-{r}", 2.0 * r)
+            } else {
+                format!("a{r} {r} 0 0 1 0 {}", 2.0 * r)
+            };
             path d=(format!("M{x} {}{side}z", rounded(y - r))) fill=(other) stroke="none" {}
         }
     }

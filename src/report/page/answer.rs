@@ -31,7 +31,9 @@ pub(super) fn section(subject: &Subject, figures: &Figures, name: Option<&str>) 
                 }
                 (figure(figures, "chance", "This network beside its null networks."))
             }
-            noscript { p.caution { "The tables of nodes and borders, and all controls, need JavaScript." } }
+            noscript {
+                p.caution { "The tables of nodes and borders, and all controls, need JavaScript." }
+            }
             .printed {
                 (by_view(subject, |view| html! {
                     p.guide {

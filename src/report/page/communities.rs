@@ -15,6 +15,8 @@ const NAMED_HUBS: usize = 3;
 const NAMED_TIES: usize = 3;
 /// Several lines of a table.
 const WIDEST_LABEL: f64 = 1600.0;
+const COHESION: &str = "says how well good divisions of the network, those with a high Q, keep \
+    to a group. It runs from 0 to 1, and ± is its standard error.";
 
 pub(super) fn section(subject: &Subject, figures: &Figures) -> Markup {
     let content = |view: &View| {
@@ -48,7 +50,7 @@ fn groups(subject: &Subject, view: &View) -> Markup {
     let mut terms = vec![("Hubs", "are the members with the most links.")];
     if is_measured {
         columns.extend([Number("cohesion"), Number("±"), Text("state")]);
-        terms.push(("Cohesion", "says how well good divisions of the network, those with a high Q, keep to a group. It runs from 0 to 1, and ± is its standard error."));
+        terms.push(("Cohesion", COHESION));
         terms.push(match subject.is_robust() {
             true => ("Solid", "means a cohesion of 0.80 or more, and fragile means less."),
             false => (

@@ -17,7 +17,8 @@ use crate::report::text::number;
 /// Each frame has a matrix, which is most of the page's size.
 const MOST_FRAMES: usize = 24;
 const MOST_ROWS: usize = 200;
-const MATRIX: &str = "Blocks are nodes that stay together, as patches of noise also do. Point at a square for its two nodes.";
+const MATRIX: &str = "Blocks are nodes that stay together, as patches of noise also do. Point at \
+    a square for its two nodes.";
 const CHARTS: [(&str, &str); 8] = [
     ("cohesion", "A group melts where its cohesion falls through ½."),
     ("heat-capacity", "It peaks where groups melt. The highest peak is the transition, Tc."),
@@ -50,7 +51,8 @@ pub(super) fn section(subject: &Subject, gallery: &Gallery, frames: &[f64]) -> R
     // The script reads a frequency back from the red of a pixel.
     let reds: Vec<u8> = map.palette().iter().map(|colour| colour[0]).collect();
     Ok(html! {
-        section #melting data-current=(current) data-rows=(format!("{:?}", map.rows)) data-reds=(format!("{reds:?}")) {
+        section #melting data-current=(current) data-rows=(format!("{:?}", map.rows))
+            data-reds=(format!("{reds:?}")) {
             style { (PreEscaped((0..frames.len()).map(only).collect::<String>())) }
             h2 { "How does the structure melt?" }
             (caution(subject, subject.main()))
@@ -58,7 +60,9 @@ pub(super) fn section(subject: &Subject, gallery: &Gallery, frames: &[f64]) -> R
                 "The good divisions on this page were drawn at random, each with the weight exp(Q/T). "
                 "At a low temperature T only the best count, and at a high one any. What lasts longer "
                 "on heating is firmer. T is shown times the number of links, m."
-                @if subject.views.len() > 1 { " This section always shows one grouping (" (subject.main().title()) ")." }
+                @if subject.views.len() > 1 {
+                    " This section always shows one grouping (" (subject.main().title()) ")."
+                }
             }
             .controls {
                 label for="slider" { "cold" }
@@ -104,7 +108,9 @@ fn convergence(ensemble: &Ensemble) -> Markup {
                 " temperatures at which the curves are rough."
             }
             " The verdict does not depend on them."
-            @if ensemble.diagnostics.stop == Stop::Converged { " To sharpen them, ask for converged curves." }
+            @if ensemble.diagnostics.stop == Stop::Converged {
+                " To sharpen them, ask for converged curves."
+            }
         }
     }
 }
@@ -126,7 +132,9 @@ fn row(subject: &Subject, at: &Averages) -> Markup {
             td { (number(subject.scaled(at.temperature))) }
             td { (format!("{:.3e}", at.temperature)) }
             @for value in [at.modularity.value, at.modularity.error] { td { (format!("{value:.4}")) } }
-            @for estimate in [at.heat_capacity, at.entropy, at.communities] { td { (number(estimate.value)) } }
+            @for estimate in [at.heat_capacity, at.entropy, at.communities] {
+                td { (number(estimate.value)) }
+            }
             td { @if let Some(lambda2) = at.lambda2 { (format!("{:.3}", lambda2.value)) } }
             td { (number(at.r_hat)) }
             td.text { @if at.converged { "yes" } @else { "no" } }

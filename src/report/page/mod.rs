@@ -92,7 +92,9 @@ fn bar(subject: &Subject) -> Markup {
                 "Show "
                 select #view autocomplete="off" {
                     @for view in &subject.views {
-                        option value=(view.index) selected[view.index == subject.main().index] { (view.title()) }
+                        option value=(view.index) selected[view.index == subject.main().index] {
+                            (view.title())
+                        }
                     }
                 }
             }

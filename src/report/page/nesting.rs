@@ -19,7 +19,11 @@ pub(super) fn section(subject: &Subject, gallery: &Gallery) -> Markup {
             @if joins.joins.is_empty() {
                 p.guide {
                     "None: good divisions of the network hardly ever put two of "
-                    @if joins.tips.len() < view.groups().len() { "the " (joins.tips.len()) " largest" } @else { "them" }
+                    @if joins.tips.len() < view.groups().len() {
+                        "the " (joins.tips.len()) " largest"
+                    } @else {
+                        "them"
+                    }
                     " together."
                 }
             } @else {
@@ -27,7 +31,10 @@ pub(super) fn section(subject: &Subject, gallery: &Gallery) -> Markup {
                     "Good divisions of the network sometimes put two " (nouns) " together. Those that "
                     "are together most often join first, nearest to their names."
                 }
-                .beside { (figure(figures, &subject.figure_name("tree", view), "")) (order(view, joins)) }
+                .beside {
+                    (figure(figures, &subject.figure_name("tree", view), ""))
+                    (order(view, joins))
+                }
             }
         }
     };
@@ -47,7 +54,9 @@ fn levels(subject: &Subject, gallery: &Gallery) -> Markup {
     html! {
         @match subject.levels().len() {
             0 => {},
-            1 => p.guide { "There is one level: no larger or smaller communities were found to have real borders." },
+            1 => p.guide {
+                "There is one level: no larger or smaller communities were found to have real borders."
+            },
             count => {
                 p.guide {
                     "Communities have real borders at " (count) " levels. Each one stands beside its "
@@ -74,8 +83,12 @@ fn resolutions(subject: &Subject) -> Markup {
             }
         }
     });
-    let meaning = "is the setting with which tools such as Leiden choose the size of communities. In this range, modularity favours the level.";
-    html! { (table(["level", "communities", "resolution γ"].map(Number), rows)) (glossary([("Resolution", meaning)])) }
+    let meaning = "is the setting with which tools such as Leiden choose the size of \
+        communities. In this range, modularity favours the level.";
+    html! {
+        (table(["level", "communities", "resolution γ"].map(Number), rows))
+        (glossary([("Resolution", meaning)]))
+    }
 }
 
 fn order(view: &View, joins: &Joins) -> Markup {

@@ -14,16 +14,19 @@ const FIRM: i32 = 80;
 const TERMS: [(&str, &str); 4] = [
     (
         "With it",
-        "is how often good divisions of the network put the node with its group. The shares need not add up to 100%, as whole groups often merge.",
+        "is how often good divisions of the network put the node with its group. The shares need \
+         not add up to 100%, as whole groups often merge.",
     ),
     ("Firm", "means 80% or more, and loose means less."),
     (
         "Shared",
-        "means that it is with another group at least a third as often as with its own, and 10 points more often than its fellow members are.",
+        "means that it is with another group at least a third as often as with its own, and 10 \
+         points more often than its fellow members are.",
     ),
     (
         "Leaning",
-        "means that it is with the other group more often than with its own. Its own links put it where it is, but that place is in doubt.",
+        "means that it is with the other group more often than with its own. Its own links put \
+         it where it is, but that place is in doubt.",
     ),
 ];
 
@@ -33,7 +36,7 @@ pub(super) fn section(subject: &Subject) -> Markup {
             h2 { "Where does my node belong?" }
             (by_view(subject, |view| caution(subject, view)))
             input #search type="search" autocomplete="off" aria-label="Find a node"
-                placeholder=(if subject.labels.is_empty() { "Find a node" } else { "Find a node or a label" });
+                placeholder={ "Find a node" @if !subject.labels.is_empty() { " or a label" } };
             (by_view(subject, |view| nodes(subject, view)))
         }
     }

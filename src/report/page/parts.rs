@@ -57,5 +57,7 @@ pub(super) fn tag(word: &str) -> Markup {
 
 /// Terms with their meanings.
 pub(super) fn glossary<'a>(terms: impl IntoIterator<Item = (&'a str, &'a str)>) -> Markup {
-    html! { dl.glossary { @for (term, meaning) in terms { div { dt { (term) } " " dd { (meaning) } } } } }
+    html! {
+        dl.glossary { @for (term, meaning) in terms { div { dt { (term) } " " dd { (meaning) } } } }
+    }
 }

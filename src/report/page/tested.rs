@@ -13,12 +13,14 @@ const MOST_ROWS: usize = 300;
 const TERMS: [(&str, &str); 3] = [
     (
         "Distinct",
-        "means that a group has links of its own, and real borders with its neighbours. Any other should join the one that is named.",
+        "means that a group has links of its own, and real borders with its neighbours. Any \
+         other should join the one that is named.",
     ),
     ("Parts", "are the smaller communities, with real borders, that a group hides."),
     (
         "Cohesion",
-        "is 1 if no good division of the network cuts across the group, and 0 for nodes picked at random.",
+        "is 1 if no good division of the network cuts across the group, and 0 for nodes picked \
+         at random.",
     ),
 ];
 

@@ -19,7 +19,8 @@ const TERMS: [(&str, &str); 5] = [
     ),
     (
         "Sharp",
-        "means that p is at most 0.05 and the blur is within its limit. Otherwise a border is chance, or blurred.",
+        "means that p is at most 0.05 and the blur is within its limit. Otherwise a border is \
+         chance, or blurred.",
     ),
     (
         "Remote",
@@ -81,7 +82,8 @@ fn settling(analysis: &Analysis) -> Markup {
     let settling = &analysis.settling;
     html! {
         @if settling.settled {
-            (tag("settled")) " Independent runs agree on the groups, as far as equally good divisions do."
+            (tag("settled"))
+            " Independent runs agree on the groups, as far as equally good divisions do."
         } @else {
             (tag("unsettled")) " Independent runs do not yet agree closely enough on the groups."
         }
