@@ -52,6 +52,7 @@ struct Pages {
     entries: Entries,
     /// The time from the start at which the next write is due.
     due: Duration,
+    is_written: bool,
 }
 
 impl<P: Into<PathBuf>> From<P> for Checkpoint {
@@ -107,7 +108,8 @@ impl Journal {
         entries: Entries,
         is_keeper: bool,
     ) -> Self {
-        let pages = Pages { entries, due: to.interval.unwrap_or(INTERVALS[0]) }.into();
+        let pages =
+            Pages { entries, due: to.interval.unwrap_or(INTERVALS[0]), is_written: true }.into();
         Self { checkpoint: to.clone(), identity, is_keeper, start: Instant::now(), pages }
     }
 
@@ -118,8 +120,17 @@ impl Journal {
 
     /// Adds an entry, and writes the file if that is due.
     pub(super) fn note(&self, name: &str, bytes: Vec<u8>) -> Result<()> {
-        self.pages().entries.insert(name.into(), bytes.into());
-        if self.time_left().is_zero() { self.write([], Instant::now()) } else { Ok(()) }
+        let mut pages = self.pages();
+        pages.entries.insert(name.into(), bytes.into());
+        pages.is_written = false;
+        drop(pages);
+        if self.time_left().is_zero() { self.flush() } else { Ok(()) }
+    }
+
+    /// Writes the file if it lacks an entry.
+    pub(super) fn flush(&self) -> Result<()> {
+        let is_written = self.pages().is_written;
+        if is_written { Ok(()) } else { self.write([], Instant::now()) }
     }
 
     /// Adds entries that were made from the time `began` on, and writes the file.
@@ -133,6 +144,7 @@ impl Journal {
             pages.entries.extend(entries);
             self.checkpoint.write(&self.identity, &pages.entries)?;
         }
+        pages.is_written = true;
         let now = self.start.elapsed();
         let usual = (now / 10).clamp(INTERVALS[0], INTERVALS[1]);
         let interval = usual.max(WORK_PER_WRITE * began.elapsed());

@@ -51,7 +51,7 @@ impl Venue {
         }
         let outcome = work(&team);
         if let Some(journal) = team.journal.filter(|_| monitor.is_cancelled()) {
-            journal.write([], Instant::now())?;
+            journal.flush()?;
         }
         outcome
     }

@@ -8,7 +8,7 @@ use super::vector::{LANES, Lanes};
 
 /// A pack has room for so many tables, or for so many divided by the nodes if that is more.
 const TABLES: usize = 16;
-const TABLES_BY_NODES: usize = 1 << 18;
+const TABLES_BY_NODES: usize = 1 << 16;
 
 /// A node's entry in one square.
 #[derive(Clone, Copy)]
