@@ -52,6 +52,23 @@ fn every_number_is_met_without_single_nodes() {
 }
 
 #[test]
+fn enemies_are_joined_at_a_usual_resolution_if_none_gives_so_few() {
+    let pairs = (0..30).flat_map(|i| (0..i).map(move |j| (i, j)));
+    let weight = |a, b| {
+        if a == b {
+            1.0
+        } else if a == 2 {
+            -1.0
+        } else {
+            -0.3
+        }
+    };
+    let camps = Graph::from_signed_edges(pairs.map(|(i, j)| (i, j, weight(i / 10, j / 10))));
+    let two = with_count(&camps.unwrap(), SignedModularity { gamma: 1.0 }, 2).unwrap();
+    assert_eq!((two.best.partition.sizes(), two.gamma), (vec![20, 10], Some(1.0)));
+}
+
+#[test]
 fn an_impossible_number_is_refused_with_the_reason() {
     let reason =
         |graph: &Graph, count| with_count(graph, NgModularity, count).unwrap_err().to_string();

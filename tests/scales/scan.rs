@@ -35,6 +35,22 @@ fn small_graphs_equal_enumeration_for_every_variant() {
 }
 
 #[test]
+fn the_unit_of_weight_only_scales_the_break_points() {
+    let club = generate::karate_club();
+    let breaks = |unit: f64| {
+        let graph = club.with_edges(club.edges().map(|(i, j, _)| (i, j, unit))).unwrap();
+        let scan = Scan::new(graph, AfgModularity { gamma: unit }).range(0.0, 3.0 * unit);
+        scan.run()
+            .unwrap()
+            .steps
+            .iter()
+            .map(|step| (1e6 * step.to / unit).round())
+            .collect::<Vec<_>>()
+    };
+    assert!([1e-200, 1e200].into_iter().all(|unit| breaks(unit) == breaks(1.0)));
+}
+
+#[test]
 fn a_ring_of_cliques_breaks_where_arithmetic_says() {
     // Two of 24 cliques, each of volume 22, gain 1 − γ·22²/vol by joining.
     let profile = scan(&ring_of_cliques(24, 5), 0.0, 8.0);

@@ -104,12 +104,17 @@ struct Search<'a, 'b> {
 }
 
 impl Search<'_, '_> {
-    /// The probe in the middle of the range that gives the count, or else the first beyond it.
+    /// The probe in the middle of the range that gives the count, or else the nearest with more.
     fn natural(&mut self, fewest: usize) -> Result<Probe> {
         let enough = self.climb()?;
         let (mut lowest, mut stride) = (enough, 1.0);
         while lowest > -Axis::OCTAVES && self.probe(lowest)? >= self.count.max(fewest + 1) {
             (lowest, stride) = ((lowest - stride).max(-Axis::OCTAVES), 2.0 * stride);
+        }
+        if self.probe(lowest)? > self.count {
+            // No γ is low enough, as where negative links keep communities apart.
+            self.probe(0.0)?;
+            return self.choose(|probe| (probe.count(), probe.octave.abs().to_bits()));
         }
         let mut first = self.edge(lowest, enough, self.count, PRECISION)?;
         if self.probe(first[1])? > self.count {
@@ -125,9 +130,15 @@ impl Search<'_, '_> {
             self.probe(middle)?;
             first[1] = middle;
         }
-        let key = |it: &&Probe| (it.count() != self.count, (it.octave - first[1]).abs().to_bits());
+        self.choose(|probe| {
+            (probe.count() != self.count, (probe.octave - first[1]).abs().to_bits())
+        })
+    }
+
+    /// Of the probes with enough communities, the one with the lowest key.
+    fn choose<K: Ord>(&self, key: impl Fn(&Probe) -> K) -> Result<Probe> {
         let sufficient = self.probes.iter().filter(|probe| probe.count() >= self.count);
-        sufficient.min_by_key(key).cloned().ok_or(Error::Cancelled)
+        sufficient.min_by_key(|probe| key(probe)).cloned().ok_or(Error::Cancelled)
     }
 
     /// An octave with enough communities. Their number rises with γ, until they crumble into scraps.

@@ -8,6 +8,8 @@ const ROUNDING: f64 = 1e-12;
 /// A polynomial in γ that ranks partitions as their Q does. Where the norm is constant, it is Q.
 #[derive(Clone, Copy)]
 pub(super) struct Curve {
+    /// The terms are those of γ in this unit, so that no square leaves the range of floats.
+    unit: f64,
     terms: [f64; 3],
     /// The magnitudes that went into the terms, which set their rounding.
     sizes: [f64; 3],
@@ -16,24 +18,23 @@ pub(super) struct Curve {
 impl Curve {
     pub(super) fn line(constant: f64, slope: f64) -> Self {
         let terms = [constant, slope, 0.0];
-        Self { terms, sizes: terms.map(f64::abs) }
+        Self { unit: 1.0, terms, sizes: terms.map(f64::abs) }
     }
 
-    /// The parabola with these values at 1, 2 and 3 times `spacing`.
-    pub(super) fn parabola(spacing: f64, [a, b, c]: [f64; 3]) -> Self {
+    /// The parabola with these values at 1, 2 and 3 times `unit`.
+    pub(super) fn parabola(unit: f64, [a, b, c]: [f64; 3]) -> Self {
         let bend = (a - 2.0 * b + c) / 2.0;
-        let per_unit = |[x, y, z]: [f64; 3]| [x, y / spacing, z / spacing / spacing];
-        let terms = per_unit([3.0 * (a - b) + c, b - a - 3.0 * bend, bend]);
-        Self { terms, sizes: per_unit([a.abs() + b.abs() + c.abs(); 3]) }
+        let terms = [3.0 * (a - b) + c, b - a - 3.0 * bend, bend];
+        Self { unit, terms, sizes: [a.abs() + b.abs() + c.abs(); 3] }
     }
 
     pub(super) fn at(self, gamma: f64) -> f64 {
-        evaluate(self.terms, gamma)
+        evaluate(self.terms, gamma / self.unit)
     }
 
     /// Whether it is above zero by more than rounding.
     pub(super) fn is_positive(self, gamma: f64) -> bool {
-        self.at(gamma) > ROUNDING * evaluate(self.sizes, gamma.abs())
+        self.at(gamma) > ROUNDING * evaluate(self.sizes, gamma.abs() / self.unit)
     }
 
     /// Where it is zero strictly between two resolutions, in rising order.
@@ -46,7 +47,7 @@ impl Curve {
             false => [c / half, half / a],
         };
         roots.sort_by(f64::total_cmp);
-        roots.into_iter().filter(move |&root| from < root && root < to)
+        roots.map(|root| root * self.unit).into_iter().filter(move |&root| from < root && root < to)
     }
 }
 
@@ -55,6 +56,7 @@ impl Sub for Curve {
 
     fn sub(self, other: Self) -> Self {
         Self {
+            unit: self.unit,
             terms: std::array::from_fn(|power| self.terms[power] - other.terms[power]),
             sizes: std::array::from_fn(|power| self.sizes[power] + other.sizes[power]),
         }
