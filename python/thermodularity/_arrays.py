@@ -37,7 +37,7 @@ def from_matrix(
         sparse = matrix.tocsr()
         offsets, used = sparse.indptr, sparse.indptr[-1]
         indices, data = sparse.indices[:used], sparse.data[:used]
-    is_unweighted = data.dtype.kind in "biu" and bool((data == 1).all())
+    is_unweighted = data.dtype.kind in "biuf" and bool((data[:1] == 1).all() and (data == 1).all())
     nodes = rows if rows is None or columns is None else two_sides(rows, columns)
     network = _native.read_matrix(
         np.ascontiguousarray(offsets, dtype=np.int64),

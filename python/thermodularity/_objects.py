@@ -113,7 +113,7 @@ def _attributed(
 
 
 def _column(records: list[Any], name: Hashable) -> list[Any] | None:
-    values = [record.get(name) for record in records]
+    values = [record.get(name) for record in records] if any(records) else []
     return values if any(value is not None for value in values) else None
 
 
