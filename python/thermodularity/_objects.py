@@ -16,10 +16,9 @@ Column = Callable[[Hashable], Sequence[Any] | None]
 
 def from_networkx(graph: Any, options: Options) -> Source:
     nodes = list(graph)
-    place = dict(zip(nodes, range(len(nodes)), strict=True)).__getitem__
-    rows = dict(graph.adjacency())
-    sources = np.repeat(_integers(map(place, rows)), _integers(map(len, rows.values())))
-    targets = _integers(map(place, chain.from_iterable(rows.values())))
+    rows, places = dict(graph.adjacency()), _places(nodes)
+    sources = np.repeat(places(rows), _integers(map(len, rows.values())))
+    targets = places(chain.from_iterable(rows.values()))
     data: Iterable[Any] = chain.from_iterable(row.values() for row in rows.values())
     if not graph.is_directed():
         once = sources <= targets
@@ -110,6 +109,16 @@ def _attributed(
         tags=None if tags is None else coded(tags),
         attribute=of_nodes,
     )
+
+
+def _places(nodes: list[Any]) -> Callable[[Iterable[Any]], NDArray[np.int64]]:
+    """A function from nodes to their positions. Small numbers index a table, for speed."""
+    if nodes and set(map(type, nodes)) == {int} and min(nodes) >= 0 and max(nodes) < 4 * len(nodes):
+        table = np.empty(max(nodes) + 1, dtype=np.int64)
+        table[nodes] = np.arange(len(nodes))
+        return lambda some: table[_integers(some)]
+    place = dict(zip(nodes, range(len(nodes)), strict=True))
+    return lambda some: _integers(map(place.__getitem__, some))
 
 
 def _column(records: list[Any], name: Hashable) -> list[Any] | None:
