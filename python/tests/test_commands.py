@@ -66,7 +66,8 @@ def test_every_kind_from_a_file_a_frame_and_a_graph(variant, edges, optimum, com
 def test_output_is_the_commands_and_reads_back(lesmis, command, tmp_path):
     path, ours, theirs = (tmp_path / name for name in ("in.gml", "ours.csv", "theirs.csv"))
     nx.write_gml(lesmis, path)
-    analysis = tm.analyze(path, sweeps=50, output=ours)
+    analysis = tm.analyze(path, sweeps=50, output=ours, report=tmp_path / "page.html")
+    assert "in.gml" in (tmp_path / "page.html").read_text(encoding="utf-8")
     command("analyze", path, "--sweeps", 50, "--output", theirs)
     assert ours.read_text() == theirs.read_text()
     assert tm.score(lesmis, ours).communities == analysis.distinct.communities

@@ -16,11 +16,10 @@ ENDLESS = {"seconds": 3600, "threads": 1}
 
 
 def test_other_threads_run_and_an_interrupt_stops_the_work():
-    ticks, stages, started = [], set(), threading.Event()
+    stages, started = set(), threading.Event()
 
     def interrupt():
         started.wait()
-        ticks.extend(range(1000))
         os.kill(os.getpid(), signal.SIGINT)
 
     def progress(stage, fraction):
@@ -31,19 +30,15 @@ def test_other_threads_run_and_an_interrupt_stops_the_work():
     thread.start()
     with pytest.raises(KeyboardInterrupt):
         tm.sample(tm.generate.random(500, 3000), progress=progress, **ENDLESS)
-    assert ticks and stages
+    assert stages
     assert tm.optimize(tm.generate.karate()).best.modularity == pytest.approx(0.41979, abs=1e-5)
 
 
 def test_a_callback_can_stop_the_work_and_nothing_is_written(tmp_path):
-    output = tmp_path / "best.csv"
+    graph, output = tm.generate.random(500, 3000), tmp_path / "best.csv"
     with pytest.raises(ZeroDivisionError):
-        tm.optimize(tm.generate.random(500, 3000), progress=divmod_zero, output=output, **ENDLESS)
+        tm.optimize(graph, progress=lambda stage, done: done / 0, output=output, **ENDLESS)
     assert not output.exists()
-
-
-def divmod_zero(stage, fraction):
-    return fraction / 0
 
 
 def test_a_bar_is_shown_on_request(capsys, monkeypatch):

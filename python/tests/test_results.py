@@ -39,7 +39,7 @@ def test_the_report_and_the_figures_are_shown_and_saved(analysis, tmp_path):
     analysis.write_report(tmp_path / "report.html", annotations={"NA": "founder"}, name="The club")
     page = (tmp_path / "report.html").read_text()
     assert "founder" in page and "The club" in page
-    assert html.escape(analysis.report()) in analysis._repr_html_()
+    assert html.escape(analysis.report().partition("<head>")[2]) in analysis._repr_html_()
     analysis.figures()["network"].save(tmp_path / "network.svg")
     assert ElementTree.parse(tmp_path / "network.svg").getroot().tag.endswith("svg")
     analysis.write_tables(tmp_path / "tables")

@@ -5,9 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ._commands import analyze
-from ._graph import Graph
-from ._options import Reading, pick
-from ._read import from_anndata
+from ._read import Cells
 from ._results import Analysis
 from ._source import is_a
 
@@ -56,10 +54,8 @@ def analyze_anndata(
         raise ValueError(f"obs has no column {partition!r}; it has {', '.join(adata.obs)}")
     if partition in (key_added, f"{key_added}_firmness", f"{key_added}_merged"):
         raise ValueError(f"the results would replace obs[{partition!r}]; give another `key_added`")
-    key, reading = _graph_key(adata, neighbors_key, obsp), pick(options, Reading)
-    others = {name: value for name, value in options.items() if name not in reading}
-    graph = Graph(from_anndata(adata, key, {**reading, "kind": "plain"}))
-    analysis = analyze(graph, partition=partition, **others)
+    key = _graph_key(adata, neighbors_key, obsp)
+    analysis = analyze(Cells(adata, key), partition=partition, **options)
 
     adata = adata.copy() if copy else adata
     distinct = analysis.distinct

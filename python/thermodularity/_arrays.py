@@ -66,6 +66,9 @@ def from_frame(frame: Any, options: Options) -> Source:
     if form not in (None, "matrix", "edge-list"):
         raise ValueError(f'`format` must be "matrix" or "edge-list" for a DataFrame, not {form!r}')
     is_square = len(rows) == len(columns) and rows.is_unique and set(rows) == set(columns)
+    is_unlabelled = is_square and len(rows) in (2, 3) and list(columns) == list(range(len(rows)))
+    if is_unlabelled and form is None and "columns" not in options and not frame.equals(frame.T):
+        raise ValueError('these rows can be read in two ways; use format="edge-list" or "matrix"')
     if form == "edge-list" or (form is None and ("columns" in options or not is_square)):
         return _from_edge_list(frame, options)
     if not (rows.is_unique and columns.is_unique):
@@ -97,6 +100,9 @@ def _from_edge_list(frame: Any, options: Options) -> Source:
         if column.isna().any():
             raise ValueError(f"row {column.isna().idxmax()!r} has no node in {column.name!r}")
 
+    if options["kind"] == "bipartite" and not two_mode:
+        two_mode = _are_numbered_apart(*pair)
+
     # The nodes are numbered as they appear, row by row, like those of a file.
     sides = None
     if two_mode:
@@ -122,6 +128,20 @@ def _from_edge_list(frame: Any, options: Options) -> Source:
     )
     source.doubts = doubts
     return source
+
+
+def _are_numbered_apart(first: Any, second: Any) -> bool:
+    """Whether two sides that share labels have their own numbers, by the rule for files."""
+    is_shared = second.isin(first)
+    if not is_shared.any():
+        return False
+    if first.dtype.kind in "iuf" and second.dtype.kind in "iuf" and (first == second).any():
+        return True
+    row = int(is_shared.argmax())
+    raise ValueError(
+        f"each column must be one side, but the edge {first.iloc[row]} – {second.iloc[row]} ends "
+        "at a node of the first; if each column has its own labels, use two_mode=True"
+    )
 
 
 def _by_number(frame: Any, options: Options) -> Options:

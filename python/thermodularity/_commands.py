@@ -34,6 +34,7 @@ def analyze(
     effort: float | None = None,
     ladders: int | None = None,
     output: Path | None = None,
+    report: Path | None = None,
     **common: Unpack[Common],
 ) -> Analysis:
     """Say whether the communities are real, which are solid, and how they nest.
@@ -58,8 +59,9 @@ def analyze(
         Sample until the curves have converged, not just until the analysis has settled.
     sweeps, seconds, effort, ladders
         How long to sample, as for `sample`.
-    output
-        A .csv, .clu or .graphml file to write the communities to.
+    output, report
+        A .csv, .clu or .graphml file for the communities, and an .html file for the report. The
+        result can also write the report, the tables and the figures later.
 
     Other Parameters
     ----------------
@@ -77,7 +79,10 @@ def analyze(
         Whether to show a bar, or a function of the stage and the share that is done. By default,
         long work shows one in a terminal or a notebook.
     """
-    return Analysis(*_run(_native.analyze, locals()))
+    analysis = Analysis(*_run(_native.analyze, locals()))
+    if report is not None:
+        analysis.write_report(report)
+    return analysis
 
 
 def borders(
@@ -250,8 +255,11 @@ def _run(
     else:
         options["recipe"] = recipe(variant, graph)
 
-    if own.get("output") is not None:
-        check_output(own["output"], graph._path, own.get("partition"), own.get("start"))
+    outputs = [own[name] for name in ("output", "report") if own.get(name) is not None]
+    for path in outputs:
+        check_output(path, graph._path, own.get("partition"), own.get("start"))
+    if len(set(map(os.path.realpath, outputs))) < len(outputs):
+        raise ValueError("`output` and `report` are one file; give each its own name")
     if own.get("fix") and own["start"] is None:
         raise ValueError("`fix` needs the labels in `start`")
     for name in ("partition", "start"):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ._records import Partition
+from ._records import Partition, Record
 from ._source import Options, Source, coded, is_a, names_of
 
 
@@ -41,6 +41,8 @@ def values_of(source: Source, given: Any, what: str, options: Options) -> list[A
         return _named(source, given, what, options)
     if isinstance(given, Partition):
         return _by_node(source, given.to_dict(), what)
+    if isinstance(given, Record):
+        raise TypeError(f"`{what}` must be one partition of a result, such as its `best`")
     if is_a(given, "igraph", "Clustering"):
         return list(given.membership)
     if is_a(given, "pandas", "Series"):

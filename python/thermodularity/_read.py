@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,18 @@ from ._objects import from_igraph, from_networkx, from_tuples
 from ._source import Options, Source, is_a, names_of
 
 
+@dataclass
+class Cells:
+    """The graph that an AnnData has under a key of `obsp`."""
+
+    adata: Any
+    key: str
+
+
 def read(graph: Any, options: Options) -> Source:
     """Read any source. `options` has the reader's, and the `kind` of graph."""
-    if isinstance(graph, Source):
-        return graph
+    if isinstance(graph, Cells):
+        return _from_cells(graph, options)
     if isinstance(graph, str | bytes | os.PathLike):
         return _from_file(os.fsdecode(graph), options)
     if is_a(graph, "networkx", "Graph"):
@@ -28,7 +37,7 @@ def read(graph: Any, options: Options) -> Source:
     if is_a(graph, "pandas", "DataFrame"):
         return from_frame(graph, options)
     if is_a(graph, "anndata", "AnnData"):
-        return from_anndata(graph, "connectivities", options)
+        return _from_cells(Cells(graph, "connectivities"), options)
     if isinstance(graph, np.ndarray) or _is_sparse(graph):
         return from_matrix(graph, options)
     if has_layers(graph):
@@ -60,7 +69,8 @@ def has_layers(graph: Any) -> bool:
     return is_matrix or is_object or is_ours or is_named
 
 
-def from_anndata(adata: Any, key: str, options: Options) -> Source:
+def _from_cells(cells: Cells, options: Options) -> Source:
+    adata, key = cells.adata, cells.key
     if key not in adata.obsp:
         raise ValueError(f"there is no graph in obsp[{key!r}]; run scanpy.pp.neighbors first")
     names = adata.obs_names
@@ -92,8 +102,10 @@ def _from_layers(graphs: Any, options: Options) -> Source:
         raise ValueError('several graphs are the layers of one, which needs variant="multilayer"')
     keys = list(graphs) if isinstance(graphs, Mapping) else list(range(len(graphs)))
     each = {name: value for name, value in options.items() if name != "coupling"}
-    own = [getattr(graphs[key], "_source", graphs[key]) for key in keys]
-    layers = [read(graph, {**each, "kind": "plain"}) for graph in own]
+    layers: list[Source] = [
+        getattr(graphs[key], "_source", None) or read(graphs[key], {**each, "kind": "plain"})
+        for key in keys
+    ]
     everyone: list[Hashable] = list(dict.fromkeys(it for layer in layers for it in layer.nodes))
     name_of = dict(zip(everyone, names_of(everyone), strict=True))
     parts = [

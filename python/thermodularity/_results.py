@@ -226,9 +226,11 @@ class Analysis(Ensemble):
         self._tables()
 
     def _repr_html_(self) -> str:
-        # A frame keeps the page's styles and scripts apart from the notebook's.
+        # A frame keeps the page's styles and scripts apart from the notebook's. Without a base of
+        # its own, a link to one of its sections would load the notebook into it.
+        page = self.report().replace("<head>", '<head><base href="about:srcdoc">', 1)
         return (
-            f'<iframe srcdoc="{html.escape(self.report())}" title="Report" width="100%" '
+            f'<iframe srcdoc="{html.escape(page)}" title="Report" width="100%" '
             'height="720" style="border: 0" sandbox="allow-scripts allow-downloads"></iframe>'
         )
 
