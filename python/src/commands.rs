@@ -2,19 +2,22 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use thermodularity::io::{self, Export, OutputFormat};
 use thermodularity::optimize::{Effort, Scan};
 use thermodularity::{
-    Analyzer, Bisection, BorderTest, GeneralizedModularity, Graph, ModularityMatrix, Optimizer,
-    Partition, Sampler, ScoredPartition, Ssgb, json,
+    Analyzer, Bisection, BorderTest, Checkpoint, GeneralizedModularity, Graph, ModularityMatrix,
+    Optimizer, Partition, Sampler, ScoredPartition, Ssgb, json,
 };
 
 use crate::error::raise;
 use crate::network::Network;
 use crate::options::Options;
-use crate::outcome::{Kept, Outcome};
+use crate::output::{Fields, fields};
+use crate::run::Run;
 use crate::variant::variant;
 use crate::work::Watch;
 
@@ -73,8 +76,18 @@ fn effort(options: &Options) -> PyResult<Effort> {
     Ok(chosen.unwrap_or(usual))
 }
 
-fn lengthened<'a>(mut sampler: Sampler<'a>, options: &Options) -> PyResult<Sampler<'a>> {
+fn sampled<'a>(mut sampler: Sampler<'a>, options: &Options) -> PyResult<Sampler<'a>> {
     options.allow_one(&["sweeps", "seconds", "effort"])?;
+    let every = options.number("checkpoint_every")?.map(Duration::try_from_secs_f64).transpose();
+    let every =
+        every.map_err(|_| PyValueError::new_err("`checkpoint_every` must not be negative"))?;
+    match options.get::<PathBuf>("checkpoint", "a path")?.map(Checkpoint::from) {
+        Some(file) => sampler = sampler.checkpoint(every.into_iter().fold(file, Checkpoint::every)),
+        None if every.is_some() => {
+            return Err(PyValueError::new_err("`checkpoint_every` needs a `checkpoint`"));
+        }
+        None => {}
+    }
     sampler = options.count("ladders")?.into_iter().fold(sampler, Sampler::ladders);
     sampler = options.count("sweeps")?.into_iter().fold(sampler, Sampler::sweeps);
     sampler = options.seconds()?.into_iter().fold(sampler, Sampler::time);
@@ -82,9 +95,9 @@ fn lengthened<'a>(mut sampler: Sampler<'a>, options: &Options) -> PyResult<Sampl
 }
 
 #[pyfunction]
-pub fn analyze(network: &Network, options: Options) -> PyResult<Outcome> {
+pub fn analyze(network: &Network, options: Options) -> PyResult<Run> {
     let Setup { graph, variant, seed, watch, output } = Setup::new(network, &options)?;
-    let mut it = Analyzer::from(lengthened(Sampler::new(&graph, variant), &options)?);
+    let mut it = Analyzer::from(sampled(Sampler::new(&graph, variant), &options)?);
     it = labels(&options, "partition")?.into_iter().fold(it, Analyzer::labels);
     it = options.count("nulls")?.into_iter().fold(it, Analyzer::nulls);
     it = options.number("temperature")?.into_iter().fold(it, Analyzer::temperature);
@@ -96,15 +109,15 @@ pub fn analyze(network: &Network, options: Options) -> PyResult<Outcome> {
         it = it.null_networks(given.collect::<Result<Vec<_>, _>>().map_err(raise)?);
     }
     watch.clone().run(&options, move || {
-        let analysis = Arc::new(it.seed(seed).progress(watch.callback()).run()?);
+        let analysis = it.seed(seed).progress(watch.callback()).run()?;
         let shown = analysis.description(analysis.communities_from);
-        let graph = output.finish(&watch, &shown.partition.partition, &shown.figures())?;
-        Outcome::new(graph, json::analysis(&analysis), Kept::Analysis(Arc::clone(&analysis)))
+        output.finish(&watch, &shown.partition.partition, &shown.figures())?;
+        Ok(analysis.into())
     })
 }
 
 #[pyfunction]
-pub fn borders(network: &Network, options: Options) -> PyResult<Outcome> {
+pub fn borders(network: &Network, options: Options) -> PyResult<Fields> {
     let Setup { graph, variant, seed, watch, output } = Setup::new(network, &options)?;
     let given = labels(&options, "partition")?;
     let partition = given.as_ref().map(Partition::from_labels);
@@ -115,28 +128,27 @@ pub fn borders(network: &Network, options: Options) -> PyResult<Outcome> {
     watch.clone().run(&options, move || {
         let found = test.seed(seed).progress(watch.callback()).run()?;
         let graph = output.finish(&watch, &found.distinct.partition, &[])?;
-        Outcome::new(graph, json::distinction(&found, names.as_deref()), Kept::Nothing)
+        fields(graph, json::distinction(&found, names.as_deref()))
     })
 }
 
 #[pyfunction]
-pub fn sample(network: &Network, options: Options) -> PyResult<Outcome> {
+pub fn sample(network: &Network, options: Options) -> PyResult<Run> {
     let Setup { graph, variant, seed, watch, output } = Setup::new(network, &options)?;
-    let mut it = lengthened(Sampler::new(graph, variant), &options)?;
+    let mut it = sampled(Sampler::new(graph, variant), &options)?;
     let temperatures = options.get::<Vec<f64>>("temperatures", "a list of numbers")?;
     it = temperatures.into_iter().fold(it, Sampler::temperatures);
     it = options.flag("frequencies")?.into_iter().fold(it, Sampler::frequencies);
     it = options.choice("moves")?.into_iter().fold(it, Sampler::moves);
     watch.clone().run(&options, move || {
         let ensemble = it.seed(seed).progress(watch.callback()).run()?;
-        let graph = output.finish(&watch, &ensemble.best.partition, &[])?;
-        let fields = json::ensemble(graph, &ensemble);
-        Outcome::new(graph, fields, Kept::Ensemble(Arc::new((graph.clone(), ensemble))))
+        output.finish(&watch, &ensemble.best.partition, &[])?;
+        Ok(ensemble.into())
     })
 }
 
 #[pyfunction]
-pub fn optimize(network: &Network, options: Options) -> PyResult<Outcome> {
+pub fn optimize(network: &Network, options: Options) -> PyResult<Fields> {
     let Setup { graph, variant, seed, watch, output } = Setup::new(network, &options)?;
     let it = Optimizer::new(graph, variant).effort(effort(&options)?);
     let start = options.get::<Vec<Option<String>>>("start", "labels")?;
@@ -144,20 +156,20 @@ pub fn optimize(network: &Network, options: Options) -> PyResult<Outcome> {
     let it = options.count("communities")?.into_iter().fold(it, Optimizer::communities);
     watch.clone().run(&options, move || {
         let optimum = it.seed(seed).progress(watch.callback()).run()?;
-        Outcome::new(output.finish(&watch, &optimum.best.partition, &[])?, &optimum, Kept::Nothing)
+        fields(output.finish(&watch, &optimum.best.partition, &[])?, &optimum)
     })
 }
 
 #[pyfunction]
-pub fn scan(network: &Network, options: Options) -> PyResult<Outcome> {
+pub fn scan(network: &Network, options: Options) -> PyResult<Fields> {
     let Setup { graph, variant, seed, watch, .. } = Setup::new(network, &options)?;
     let it = Scan::new(&graph, variant).range(options.number("from_")?, options.number("to")?);
     let it = it.effort(effort(&options)?).seed(seed).progress(watch.callback());
-    watch.run(&options, move || Outcome::new(&graph, it.run()?, Kept::Nothing))
+    watch.run(&options, move || fields(&graph, it.run()?))
 }
 
 #[pyfunction]
-pub fn bisect(network: &Network, options: Options) -> PyResult<Outcome> {
+pub fn bisect(network: &Network, options: Options) -> PyResult<Fields> {
     let Setup { graph, variant, seed, watch, output } = Setup::new(network, &options)?;
     let it =
         options.number("shift")?.into_iter().fold(Bisection::new(graph, variant), Bisection::shift);
@@ -167,12 +179,12 @@ pub fn bisect(network: &Network, options: Options) -> PyResult<Outcome> {
         let leading = it.seed(seed).progress(watch.callback()).run()?;
         let figures = [("eigenvector", leading.eigenvector.to_vec())];
         let graph = output.finish(&watch, &leading.best.partition, &figures)?;
-        Outcome::new(graph, json::leading_module(&leading), Kept::Nothing)
+        fields(graph, json::leading_module(&leading))
     })
 }
 
 #[pyfunction]
-pub fn ssgb(network: &Network, options: Options) -> PyResult<Outcome> {
+pub fn ssgb(network: &Network, options: Options) -> PyResult<Fields> {
     let Setup { graph, variant, seed, watch, output } = Setup::new(network, &options)?;
     let mut it = options.flag("refine")?.into_iter().fold(Ssgb::new(graph, variant), Ssgb::refine);
     it = options.choice("restriction")?.into_iter().fold(it, Ssgb::restriction);
@@ -180,16 +192,16 @@ pub fn ssgb(network: &Network, options: Options) -> PyResult<Outcome> {
     it = options.number("tolerance")?.into_iter().fold(it, Ssgb::tolerance);
     watch.clone().run(&options, move || {
         let tree = it.seed(seed).progress(watch.callback()).run()?;
-        Outcome::new(output.finish(&watch, &tree.best.partition, &[])?, &tree, Kept::Nothing)
+        fields(output.finish(&watch, &tree.best.partition, &[])?, &tree)
     })
 }
 
 #[pyfunction]
-pub fn score(network: &Network, options: Options) -> PyResult<Outcome> {
+pub fn score(network: &Network, options: Options) -> PyResult<Fields> {
     let Setup { graph, variant, watch, .. } = Setup::new(network, &options)?;
     let partition = Partition::from_labels(labels(&options, "partition")?.unwrap_or_default());
     watch.run(&options, move || {
         let modularity = ModularityMatrix::new(&graph, variant)?.modularity(&partition)?;
-        Outcome::new(&graph, ScoredPartition { modularity, partition }, Kept::Nothing)
+        fields(&graph, ScoredPartition { modularity, partition })
     })
 }

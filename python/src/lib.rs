@@ -6,8 +6,9 @@ mod error;
 mod generate;
 mod network;
 mod options;
-mod outcome;
+mod output;
 mod read;
+mod run;
 mod values;
 mod variant;
 mod work;
@@ -21,8 +22,9 @@ mod _native {
         commands::{analyze, bisect, borders, optimize, sample, scan, score, ssgb},
         generate::{generate, rewire},
         network::Network,
-        outcome::{Outcome, check_writable, write_text},
+        output::{check_writable, scan_figures, write_text},
         read::{choose_columns, read_edges, read_file, read_layers, read_matrix},
+        run::{Run, load},
         values::parse,
         variant::kind_of,
     };

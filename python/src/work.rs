@@ -1,8 +1,9 @@
 //! Long work on threads of its own, while Python waits for signals and shows the progress.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -14,7 +15,8 @@ use crate::error::guarded;
 use crate::options::Options;
 
 const POLL: Duration = Duration::from_millis(50);
-/// Work that has not stopped this long after an interrupt is left to stop by itself.
+/// Work that has not stopped this long after an interrupt is left to stop by itself, unless it has
+/// a checkpoint to write.
 const GRACE: Duration = Duration::from_millis(400);
 /// As much as the command's main thread has.
 const STACK_BYTES: usize = 8 << 20;
@@ -64,15 +66,20 @@ impl Watch {
         let pool = pool(options.count("threads")?)?;
         pool.spawn(move || _ = sender.send(guarded(work)));
         loop {
-            let waiting = &mut receiver;
-            match py.detach(move || waiting.recv_timeout(POLL)) {
+            match wait(py, &mut receiver, POLL) {
                 Ok(outcome) => return take(&self.0.failure).map_or(outcome, Err),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(_) => return Err(PyRuntimeError::new_err("the work ended without a result")),
             }
             if let Err(error) = py.check_signals().and_then(|()| self.tell(py, show.as_ref())) {
                 self.0.is_cancelled.store(true, Ordering::Relaxed);
-                py.detach(move || drop(receiver.recv_timeout(GRACE)));
+                let has_checkpoint = options.get::<PathBuf>("checkpoint", "a path")?.is_some();
+                while wait(py, &mut receiver, GRACE)
+                    .is_err_and(|it| it == RecvTimeoutError::Timeout)
+                    && has_checkpoint
+                {
+                    py.check_signals()?;
+                }
                 return Err(error);
             }
         }
@@ -82,6 +89,14 @@ impl Watch {
         let Some((show, progress)) = show.zip(take(&self.0.progress)) else { return Ok(()) };
         show.call1(py, (progress.stage, progress.fraction)).map(drop)
     }
+}
+
+fn wait<T: Send>(
+    py: Python,
+    from: &mut Receiver<T>,
+    time: Duration,
+) -> Result<T, RecvTimeoutError> {
+    py.detach(move || from.recv_timeout(time))
 }
 
 fn take<T>(slot: &Mutex<Option<T>>) -> Option<T> {

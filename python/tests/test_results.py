@@ -51,11 +51,12 @@ def test_results_and_graphs_are_pickled(analysis, lesmis):
     assert (copy.report(), copy.figures()) == (analysis.report(), analysis.figures())
     assert copy.table("nodes").equals(analysis.table("nodes"))
     assert copy.distinct.communities == analysis.distinct.communities
-    with pytest.raises(ValueError, match="pickling"):
-        copy.frequencies(0.01)
+    assert (copy.frequencies(0.01) == analysis.frequencies(0.01)).all()
+    assert copy.report({"NA": "founder"}) == analysis.report({"NA": "founder"})
     for result in (tm.scan(lesmis, 1, 2), tm.sample(lesmis, sweeps=20), tm.bisect(lesmis)):
         copy = pickle.loads(pickle.dumps(result))
         assert (copy.to_dict(), repr(copy)) == (result.to_dict(), repr(result))
+        assert not hasattr(result, "figures") or copy.figures() == result.figures() != {}
     sided = tm.Graph(nx.davis_southern_women_graph(), "bipartite")
     for graph in (tm.Graph(nx.gn_graph(20, seed=0)), tm.Graph([lesmis, lesmis]), sided):
         copy = pickle.loads(pickle.dumps(graph))

@@ -15,7 +15,8 @@ from ._commands import analyze, bisect, borders, optimize, sample, scan, score, 
 from ._graph import Graph, ReadingWarning
 from ._native import VERSION as __version__
 from ._records import Partition, Record, Table
-from ._results import Analysis, Ensemble, Figure, Profile, Result
+from ._results import Figure, Profile, Result
+from ._runs import Analysis, Ensemble, load
 from ._variants import Ingredients, Term
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "bisect",
     "borders",
     "generate",
+    "load",
     "optimize",
     "sample",
     "scan",

@@ -6,7 +6,7 @@ from typing import Any
 
 from ._commands import analyze
 from ._read import Cells
-from ._results import Analysis
+from ._runs import Analysis
 from ._source import is_a
 
 

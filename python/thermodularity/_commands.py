@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from . import _native
 from ._graph import Graph
@@ -12,11 +12,14 @@ from ._labels import complete_labels_of, labels_of
 from ._options import Common, Labelling, Path, Reading, check_names, pick
 from ._progress import shown
 from ._records import Partition
-from ._results import Analysis, Ensemble, Profile, Result, check_output
+from ._results import Profile, Result, check_output
+from ._runs import Analysis, Ensemble
 from ._variants import recipe
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+T = TypeVar("T")
 
 
 def analyze(
@@ -33,6 +36,9 @@ def analyze(
     seconds: float | None = None,
     effort: float | None = None,
     ladders: int | None = None,
+    checkpoint: Path | None = None,
+    checkpoint_every: float | None = None,
+    save: Path | None = None,
     output: Path | None = None,
     report: Path | None = None,
     **common: Unpack[Common],
@@ -57,8 +63,8 @@ def analyze(
         Delete leaves first, and put each back with the node that it hung from.
     converge_curves
         Sample until the curves have converged, not just until the analysis has settled.
-    sweeps, seconds, effort, ladders
-        How long to sample, as for `sample`.
+    sweeps, seconds, effort, ladders, checkpoint, checkpoint_every, save
+        How long to sample, and how to keep the run, as for `sample`.
     output, report
         A .csv, .clu or .graphml file for the communities, and an .html file for the report. The
         result can also write the report, the tables and the figures later.
@@ -80,6 +86,8 @@ def analyze(
         long work shows one in a terminal or a notebook.
     """
     analysis = Analysis(*_run(_native.analyze, locals()))
+    if save is not None:
+        analysis.save(save)
     if report is not None:
         analysis.write_report(report)
     return analysis
@@ -103,6 +111,9 @@ def sample(
     seconds: float | None = None,
     effort: float | None = None,
     ladders: int | None = None,
+    checkpoint: Path | None = None,
+    checkpoint_every: float | None = None,
+    save: Path | None = None,
     frequencies: bool = True,
     moves: Literal["all", "paper"] | None = None,
     output: Path | None = None,
@@ -119,6 +130,11 @@ def sample(
         times the usual work to converge.
     ladders
         The number of independent ladders, each of which can use a thread.
+    checkpoint, checkpoint_every
+        A file that keeps the progress, and from which the same call resumes; and the seconds
+        between its writes. An interrupt waits for one, unless it is repeated.
+    save
+        A file to store the finished run in, for `load`.
     frequencies
         Whether to keep partitions, for the frequency matrices and λ₂.
     moves
@@ -128,7 +144,10 @@ def sample(
     """
     if isinstance(temperatures, Iterable):
         temperatures = list(temperatures)
-    return Ensemble(*_run(_native.sample, locals()))
+    ensemble = Ensemble(*_run(_native.sample, locals()))
+    if save is not None:
+        ensemble.save(save)
+    return ensemble
 
 
 def optimize(
@@ -231,15 +250,15 @@ def score(graph: Any, partition: Any, **common: Unpack[Common]) -> Partition:
     """
     if partition is None:
         raise TypeError("`score` needs a partition")
-    outcome, graph = _run(_native.score, locals())
-    fields = {name: _native.parse(text) for name, text in outcome.fields.items()}
+    texts, graph = _run(_native.score, locals())
+    fields = {name: _native.parse(text) for name, text in texts.items()}
     return Partition(fields, graph._source.nodes)
 
 
 def _run(
-    command: Callable[[_native.Network, dict[str, Any]], _native.Outcome],
+    command: Callable[[_native.Network, dict[str, Any]], T],
     arguments: Mapping[str, Any],
-) -> tuple[_native.Outcome, Graph]:
+) -> tuple[T, Graph]:
     """Run a command on the arguments of its function."""
     own = {name: value for name, value in arguments.items() if name not in ("graph", "common")}
     common = arguments["common"]
@@ -255,11 +274,15 @@ def _run(
     else:
         options["recipe"] = recipe(variant, graph)
 
-    outputs = [own[name] for name in ("output", "report") if own.get(name) is not None]
+    outputs = [
+        own[name]
+        for name in ("output", "report", "save", "checkpoint")
+        if own.get(name) is not None
+    ]
     for path in outputs:
         check_output(path, graph._path, own.get("partition"), own.get("start"))
     if len(set(map(os.path.realpath, outputs))) < len(outputs):
-        raise ValueError("`output` and `report` are one file; give each its own name")
+        raise ValueError("two outputs would go to one file; give each its own name")
     if own.get("fix") and own["start"] is None:
         raise ValueError("`fix` needs the labels in `start`")
     for name in ("partition", "start"):

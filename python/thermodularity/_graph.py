@@ -17,7 +17,7 @@ from . import _native
 from ._labels import complete_labels_of
 from ._options import Reading, check_names
 from ._read import read, usual_variant
-from ._source import Edges, Nodes, Source
+from ._source import Edges, Source
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -92,15 +92,16 @@ class Graph:
                 warnings.warn(doubt, ReadingWarning, stacklevel=_frames_to_caller())
 
     @classmethod
-    def _of(cls, network: _native.Network, like: Graph | None = None) -> Graph:
-        """A graph that the library made, on the nodes of another or on numbered ones."""
-        nodes: Nodes = range(network.node_count())
-        if like is not None:
-            nodes = [like.nodes[node] for node in network.original_indices().tolist()]
+    def _of(cls, source: Source, variant: Any = None) -> Graph:
+        """A graph that the library made."""
         graph = cls.__new__(cls)
-        graph.variant, graph._path = like and like.variant, None
-        graph._source = Source(network, nodes)
+        graph._source, graph.variant, graph._path = source, variant, None
         return graph
+
+    def _derived(self, network: _native.Network) -> Graph:
+        """A graph that the library made on all or some of these nodes."""
+        nodes = [self.nodes[node] for node in network.original_indices().tolist()]
+        return self._of(Source(network, nodes), self.variant)
 
     def _set_sides(self, given: Any) -> None:
         labels = complete_labels_of(self._source, given, "sides", {})

@@ -90,7 +90,11 @@ def _from_file(path: str, options: Options) -> Source:
         texts["columns"] = [str(column) for column in options["columns"]]
     if isinstance(options.get("relation"), str | int):
         texts["relation"] = [str(options["relation"])]
-    network = _native.read_file(path, {**options, **texts})
+    return by_names(_native.read_file(path, {**options, **texts}))
+
+
+def by_names(network: _native.Network) -> Source:
+    """A graph from a file, whose nodes are their names."""
     layers = network.layers()
     if layers is None:
         return Source(network, network.names())

@@ -77,7 +77,7 @@ def recipe(variant: Any, graph: Graph) -> Callable[[_native.Network], dict[str, 
     ingredients = getattr(variant, "ingredients", variant)
     if not callable(ingredients):
         raise TypeError(f"`variant` must be a name or a function of a graph, not {variant!r:.60}")
-    return lambda network: _parts(ingredients(Graph._of(network, graph)))
+    return lambda network: _parts(ingredients(graph._derived(network)))
 
 
 def _parts(given: object) -> dict[str, Any]:

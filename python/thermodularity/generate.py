@@ -7,10 +7,12 @@ from typing import Any
 
 from . import _native
 from ._graph import Graph
+from ._source import Source
 
 
 def _model(kind: str, **options: Any) -> Graph:
-    return Graph._of(_native.generate(kind, options))
+    network = _native.generate(kind, options)
+    return Graph._of(Source(network, range(network.node_count())))
 
 
 def karate() -> Graph:
@@ -70,5 +72,5 @@ def path(nodes: int) -> Graph:
 
 def rewire(graph: Any, *, seed: int = 0) -> Graph:
     """Any graph with its edges swapped at random. Each node keeps its number of neighbours."""
-    graph = graph if isinstance(graph, Graph) else Graph(graph)
-    return Graph._of(_native.rewire(graph._source.network, {"seed": seed}), graph)
+    given = graph if isinstance(graph, Graph) else Graph(graph)
+    return given._derived(_native.rewire(given._source.network, {"seed": seed}))
