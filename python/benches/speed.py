@@ -1,6 +1,6 @@
 """Time the way from each kind of source to labels, against igraph's Leiden on its own graph.
 
-usage: python benchmark.py EDGE_LIST...   (two columns of numbered nodes)
+usage: python speed.py EDGE_LIST...   (two columns of numbered nodes)
 """
 
 import sys
