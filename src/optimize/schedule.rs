@@ -58,6 +58,13 @@ impl Climber<'_> {
         best
     }
 
+    /// A partition from a careless start, which may have what careful ones never find.
+    pub(super) fn stranger(&mut self, matrix: &ModularityMatrix) -> Candidate {
+        let mut labels: Vec<u32> = (0..matrix.node_count() as u32).collect();
+        self.cycle(matrix, &mut labels, Cycle::Careless);
+        Candidate::new(matrix, labels)
+    }
+
     /// The labels after a first cycle.
     pub(super) fn begin(
         &mut self,

@@ -52,10 +52,10 @@ pub(super) fn search(
 impl Climber<'_> {
     /// Recombines `best` with a relative or a stranger. The child is no worse than `best`.
     fn breed(&mut self, matrix: &ModularityMatrix, best: &Candidate, cycles: usize) -> Candidate {
-        let mate = if self.random.random() {
-            best.clone()
-        } else {
-            Candidate::new(matrix, self.begin(matrix, None))
+        let mate = match self.random.random_range(0..4) {
+            0 => Candidate::new(matrix, self.begin(matrix, None)),
+            1 => self.stranger(matrix),
+            _ => best.clone(),
         };
         let heat = HEAT * self.random.random_range(0.7..2.5);
         let mate = self.anneal(matrix, mate, heat, cycles);

@@ -4,7 +4,7 @@ use crate::job::Monitor;
 use crate::modularity::ModularityMatrix;
 use crate::optimize::budget::Budget;
 use crate::optimize::candidate::Candidate;
-use crate::optimize::multilevel::{Climber, Cycle};
+use crate::optimize::multilevel::Climber;
 use crate::optimize::schedule::{HEAT, size};
 use crate::optimize::{Effort, exact, maximise};
 use crate::partition::Partition;
@@ -43,9 +43,8 @@ pub(super) fn probe(
     let budget = Budget::new(Effort::Standard, &report);
     let mut climber = Climber::new(matrix, stream(seed, u64::MAX), &budget);
     let stranger = |_| {
-        let mut labels: Vec<u32> = (0..matrix.node_count() as u32).collect();
-        climber.cycle(matrix, &mut labels, Cycle::Careless);
-        climber.anneal(matrix, Candidate::new(matrix, labels), HEAT, 2)
+        let start = climber.stranger(matrix);
+        climber.anneal(matrix, start, HEAT, 2)
     };
     parents.extend((0..strangers).map(stranger).reduce(|a, b| if b.beats(&a) { b } else { a }));
     let child = climber.recombine(matrix, &parents, 1 + strangers);
