@@ -1,25 +1,17 @@
 //! The Metropolis–Hastings update of a node or a cluster, in all lanes at once.
-//!
-//! All lanes visit the same unit, and each draws its own target: either the community of a
-//! neighbour, by positive weight, or uniformly one of the communities of the other nodes and a new one.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x16, i32x16, u32x16};
 use prefetch_index::prefetch_index;
 use rand::{Rng as _, RngExt};
 
 use super::blocks::Blocks;
 use super::couplings::{Couplings, WHOLE};
 use super::gather::{cells, differences, gather};
+use super::offer::PARTS_PER_T;
 use super::pack::Pack;
-use super::unit::{Communities, NOWHERE, Single, Unit};
-use super::vector::{HALVES, LANES, Lanes, WIDTH, both, exp};
-
-/// The chance of following a link is a whole number of parts out of this many.
-const PARTS: u32 = 64;
-/// The parts grow by this much for each T that all of a node's links are worth, up to a limit.
-const PARTS_PER_T: f64 = 5.0;
-const MOST_PARTS: f32 = 52.0;
+use super::unit::{Single, Unit};
+use super::vector::{LANES, Lanes, WIDTH, both, exp, float};
 
 /// An error of this share of T is too much.
 const FELT: f64 = 2e-3;
@@ -48,17 +40,6 @@ struct Thermostat {
     /// volumes, and the lighter nodes that decide its place come to it instead.
     coldness: Lanes<f32>,
     gained: Lanes<f32>,
-}
-
-/// A target for each lane, and the shares of the positive links that it would leave and join.
-struct Offer<S: Simd> {
-    target: [u32x16<S>; HALVES],
-    here: [i32x16<S>; HALVES],
-    there: [i32x16<S>; HALVES],
-    /// How much likelier than others a community with all the node's links is to be drawn, less 1.
-    bias: [f32x16<S>; HALVES],
-    /// A uniform number in (0, 1) that played no part in the draw.
-    threshold: [f32x16<S>; HALVES],
 }
 
 impl Pack {
@@ -156,7 +137,7 @@ impl Pack {
         let source_cells = both!(|half| cells(simd, from[half], half));
         let volumes = gather(simd, &self.volumes, source_cells);
         let left = both!(|half| volumes[half] - volume[half]);
-        let offer = self.offer(simd, unit, from, left, thermostat);
+        let offer = self.offer(simd, unit, from, left, &thermostat.following);
         let target_cells = both!(|half| cells(simd, offer.target[half], half));
         let joined = gather(simd, &self.volumes, target_cells);
 
@@ -239,78 +220,6 @@ impl Pack {
         let groups = both!(|half| accepted[half] & volume[half].simd_gt(unit.group_volume()));
         both!(|half| groups[half].to_bitmask().count_ones()).iter().sum()
     }
-
-    /// `left` is the volume of the unit's community without it.
-    #[inline(always)]
-    fn offer<S: Simd, U: Unit>(
-        &mut self,
-        simd: S,
-        unit: &U,
-        from: Communities<S>,
-        left: [u32x16<S>; HALVES],
-        thermostat: &Thermostat,
-    ) -> Offer<S> {
-        let choice = both!(|half| self.random.next(simd, half));
-        let coin = both!(|half| self.random.next(simd, half));
-        // For a unit that is alone, its own community stands for the new one. So the number of
-        // options is the same before and after any move of it, and drops out of the acceptance.
-        let counts = both!(|half| self.counts.load(simd, half));
-        let options = both!(|half| {
-            let slots = self.slots.load(simd, half);
-            let plain = left[half].simd_eq(0).select(counts[half], counts[half] + 1);
-            slots.simd_eq(0).select(plain, slots)
-        });
-        let places = both!(|half| scale(choice[half], options[half]).min(counts[half]));
-        let uniform = gather(simd, &self.order, both!(|half| cells(simd, places[half], half)));
-
-        let [ties, _] = unit.ties();
-        let parts = both!(|half| {
-            (thermostat.following.load(simd, half) * ties.strength).min(MOST_PARTS).floor()
-        });
-        // The link is the last whose share starts at or below the mark.
-        let marks = both!(|half| {
-            let follows = float((coin[half] & (PARTS - 1)).cast_signed()).simd_lt(parts[half]);
-            follows.select((choice[half] >> 2).cast_signed(), i32x16::splat(simd, -1))
-        });
-        let mut linked = from;
-        let (mut passed, mut here) = (i32x16::splat(simd, 0), [i32x16::splat(simd, 0); HALVES]);
-        for &link in ties.links {
-            let (ends, share) = (U::far_end(simd, &self.labels, link, from), U::share(link));
-            both!(|half| {
-                linked[half] = passed.simd_le(marks[half]).select(ends[half], linked[half]);
-                here[half] = ends[half].simd_eq(from[half]).select(here[half] + share, here[half]);
-            });
-            passed += share;
-        }
-        let to = both!(|half| {
-            let linked = linked[half].simd_eq(NOWHERE).select(from[half], linked[half]);
-            marks[half].simd_ge(0).select(linked, uniform[half])
-        });
-        Offer {
-            target: to,
-            here,
-            there: U::links_to(simd, &self.labels, ties.links, [from, to]),
-            bias: both!(|half| {
-                float(options[half].cast_signed()) * parts[half] / (-parts[half] + PARTS as f32)
-            }),
-            threshold: both!(|half| {
-                (float((coin[half] >> PARTS.ilog2()).cast_signed()) + 0.5)
-                    * (PARTS as f32 / 4.294_967_3e9)
-            }),
-        }
-    }
-}
-
-#[inline(always)]
-fn float<S: Simd>(whole: i32x16<S>) -> f32x16<S> {
-    whole.to_float()
-}
-
-/// Turns 32 random bits into a number below `bound`.
-#[inline(always)]
-fn scale<S: Simd>(bits: u32x16<S>, bound: u32x16<S>) -> u32x16<S> {
-    let (low, high) = bits.widening_mul(bound);
-    (low >> 32).narrow(high >> 32)
 }
 
 #[inline(always)]

@@ -4,6 +4,7 @@ mod blocks;
 mod couplings;
 mod gather;
 mod kernel;
+mod offer;
 mod pack;
 mod replica;
 mod scores;

@@ -5,7 +5,7 @@
 use std::ops::{Index, IndexMut};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, u32x16};
+use fearless_simd::{f32x16, i32x16, u32x16};
 use rand::Rng as _;
 
 use crate::random::Random;
@@ -85,6 +85,11 @@ macro_rules! both {
     };
 }
 pub(super) use both;
+
+#[inline(always)]
+pub(super) fn float<S: Simd>(whole: i32x16<S>) -> f32x16<S> {
+    whole.to_float()
+}
 
 /// eˣ to a relative 3e-7, for x clamped to ±41.
 #[inline(always)]
