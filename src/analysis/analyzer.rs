@@ -124,7 +124,7 @@ impl<'a> Analyzer<'a> {
     }
 
     /// Whether to sample until the curves have converged at every temperature, as [`Sampler`] does.
-    /// The default is to stop once the analysis has [settled](Settling), which is much sooner.
+    /// The default is to stop once the analysis has [settled](super::Settling), which is much sooner.
     pub fn converge_curves(self, converges_curves: bool) -> Self {
         Self { converges_curves, ..self }
     }
