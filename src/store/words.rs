@@ -1,5 +1,5 @@
 //! Long lists of numbers as one string of little-endian bytes, for `#[serde(with = "…")]`.
-//! That is about ten times as fast as a number at a time.
+//! A list is then copied in one piece, and not encoded a number at a time.
 
 use std::ops::Deref;
 
